@@ -1,0 +1,34 @@
+/* Checks of JSON that is already parsed, for the readers of logs and of hosts' requests. */
+#ifndef IG_CHECK_H
+#define IG_CHECK_H
+
+#include "injguard.h"
+#include "json/json.h"
+
+/* Checks every string in `value`, keys too, as one call or result of `context->tool`.
+ * Findings name their field by a path that starts with `field`. */
+const ig_verdict *ig_check_value(ig_scanner *scanner, const ig_context *context, ig_text field,
+                                 const ig_json *value);
+
+/* The same for a call or result that is spread over several values. */
+void ig_values_begin(ig_scanner *scanner, const ig_context *context);
+void ig_values_add(ig_scanner *scanner, ig_text field, const ig_json *value);
+const ig_verdict *ig_values_end(ig_scanner *scanner);
+
+/* Checks a native event. Its fields' paths start with `field`, which may be empty. */
+const ig_verdict *ig_check_parsed_event(ig_scanner *scanner, const ig_context *context,
+                                        ig_text field, const ig_json *event);
+
+/* The `error` verdict, under the policy in force, for input that a reader could not scan. */
+const ig_verdict *ig_check_failed(ig_scanner *scanner, const ig_context *context, ig_status status,
+                                  const char *cause);
+
+/* Appends the members of a verdict's JSON object, without the braces. */
+void ig_verdict_add_members(ig_buffer *out, const ig_verdict *verdict);
+
+/* Documents that the scanner keeps for readers, so that a record costs no set-up: 0 for the record,
+ * the others for JSON inside its strings. NULL if memory runs out. */
+#define IG_READER_DOCS 4
+ig_json_doc *ig_scanner_doc(ig_scanner *scanner, size_t index);
+
+#endif

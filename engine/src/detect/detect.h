@@ -1,0 +1,35 @@
+/* Finds the rules that match a text. Knows nothing of events or policy. */
+#ifndef IG_DETECT_H
+#define IG_DETECT_H
+
+#include "injguard.h"
+
+#define IG_MAX_EXCERPT 240
+
+typedef struct ig_detector ig_detector;
+
+typedef struct ig_match {
+    const ig_rule *rule;
+    size_t start, end;
+    uint32_t via;
+    ig_text excerpt; /* At most IG_MAX_EXCERPT bytes; lasts until the callback returns. */
+} ig_match;
+
+typedef struct ig_detect_options {
+    ig_side side;
+    ig_severity min_severity;
+    void (*on_match)(void *user, const ig_match *match);
+    void *user;
+} ig_detect_options;
+
+ig_status ig_detector_new(const ig_db *db, ig_detector **out, ig_error *error);
+void ig_detector_free(ig_detector *detector);
+
+/* None of these allocates. A status other than IG_OK means that the text was not fully scanned. */
+ig_status ig_detect(ig_detector *detector, const ig_detect_options *options, ig_text text);
+
+void ig_detect_begin(ig_detector *detector, const ig_detect_options *options);
+void ig_detect_write(ig_detector *detector, ig_text chunk);
+ig_status ig_detect_end(ig_detector *detector);
+
+#endif
