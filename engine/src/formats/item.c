@@ -1,0 +1,39 @@
+/* Checks one item that a reader found. */
+#include "base/base.h"
+#include "check/check.h"
+#include "formats/formats.h"
+
+static bool starts_like_json(ig_text text) {
+    size_t at = 0;
+    while (at < text.size && (unsigned char)text.data[at] <= ' ')
+        at++;
+    return at < text.size && (text.data[at] == '{' || text.data[at] == '[');
+}
+
+const ig_json *ig_item_content(ig_scanner *scanner, const ig_item *item) {
+    /* A result stays as it is, since that is how the model reads it. */
+    ig_text text = ig_json_string(item->value);
+    if (item->kind != IG_ITEM_CALL || !starts_like_json(text))
+        return item->value;
+    const ig_json *decoded = NULL;
+    ig_json_doc *doc = ig_scanner_doc(scanner, IG_READER_DOCS - 1);
+    ig_status status = doc ? ig_json_parse(doc, text, &decoded, NULL) : IG_ERR_NOMEM;
+    if (status == IG_ERR_NOMEM)
+        return NULL;
+    return status == IG_OK ? decoded : item->value;
+}
+
+const ig_verdict *ig_check_item(ig_scanner *scanner, const ig_context *context,
+                                const ig_item *item) {
+    if (item->kind == IG_ITEM_EVENT)
+        return ig_check_parsed_event(scanner, context, item->field, item->value);
+    ig_context own = context ? *context : (ig_context){0};
+    bool is_from_outside = item->kind == IG_ITEM_RESULT || item->kind == IG_ITEM_TOOL;
+    own.side = is_from_outside ? IG_SIDE_RESULT : IG_SIDE_CALL;
+    if (item->tool.data)
+        own.tool = item->tool;
+    const ig_json *content = ig_item_content(scanner, item);
+    if (!content)
+        return ig_check_failed(scanner, &own, IG_ERR_NOMEM, "out of memory");
+    return ig_check_value(scanner, &own, item->field, content);
+}
