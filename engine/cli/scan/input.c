@@ -1,0 +1,192 @@
+#include "input.h"
+
+#include "base/base.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { MAX_LAYERS = 4, BLOCK_SIZE = 65536 };
+
+/* The path's own file, or a member of the layer before. */
+typedef struct layer {
+    struct archive *archive;
+    size_t name_size;
+    bool has_file;
+    bool is_spent;
+    struct archive *outer;
+    char *block; /* What was last read from `outer`. */
+} layer;
+
+struct input {
+    int fd;
+    bool is_started;
+    bool is_at_file_start;
+    ig_buffer name;
+    size_t depth;
+    layer layers[MAX_LAYERS];
+};
+
+input *input_new(const char *path) {
+    input *in = calloc(1, sizeof *in);
+    if (!in)
+        return NULL;
+    in->fd = -1;
+    ig_buffer_add_string(&in->name, path);
+    if (!in->name.failed)
+        return in;
+    free(in);
+    return NULL;
+}
+
+static void pop_layer(input *in) {
+    layer *top = &in->layers[--in->depth];
+    archive_read_free(top->archive);
+    free(top->block);
+}
+
+void input_free(input *in) {
+    if (!in)
+        return;
+    while (in->depth)
+        pop_layer(in);
+    if (in->fd >= 0)
+        (void)close(in->fd);
+    ig_buffer_free(&in->name);
+    free(in);
+}
+
+const char *input_name(const input *in) {
+    return in->name.data;
+}
+
+static const char *cause_of(struct archive *archive) {
+    const char *cause = archive_error_string(archive);
+    return cause ? cause : "it is damaged or cut short";
+}
+
+static ig_status fail_to_read(struct archive *archive, ig_error *error) {
+    return ig_fail(error, IG_ERR_IO, "cannot read it: %s", cause_of(archive));
+}
+
+static la_ssize_t read_outer(struct archive *archive, void *user, const void **data) {
+    layer *inner = user;
+    *data = inner->block;
+    la_ssize_t size = archive_read_data(inner->outer, inner->block, BLOCK_SIZE);
+    if (size < 0)
+        archive_set_error(archive, EIO, "%s", cause_of(inner->outer));
+    return size < 0 ? ARCHIVE_FATAL : size;
+}
+
+static ig_status push_layer(input *in, struct archive *outer, ig_error *error) {
+    if (in->depth == MAX_LAYERS)
+        return ig_fail(error, IG_ERR_LIMIT, "archives are nested more than %d deep",
+                       MAX_LAYERS - 1);
+    layer *top = &in->layers[in->depth++];
+    *top = (layer){.archive = archive_read_new(),
+                   .name_size = in->name.size,
+                   .is_spent = true,
+                   .outer = outer,
+                   .block = outer ? malloc(BLOCK_SIZE) : NULL};
+    struct archive *archive = top->archive;
+    if (!archive || (outer && !top->block) || in->name.failed)
+        return ig_fail(error, IG_ERR_NOMEM, "out of memory");
+    archive_read_support_filter_gzip(archive);
+    archive_read_support_filter_zstd(archive);
+    archive_read_support_filter_xz(archive);
+    archive_read_support_filter_bzip2(archive);
+    archive_read_support_format_tar(archive);
+    archive_read_support_format_zip_streamable(archive);
+    archive_read_support_format_empty(archive);
+    archive_read_support_format_raw(archive);
+    int result = outer ? archive_read_open(archive, top, NULL, read_outer, NULL)
+                       : archive_read_open_fd(archive, in->fd, BLOCK_SIZE);
+    top->is_spent = result != ARCHIVE_OK;
+    return top->is_spent ? fail_to_read(archive, error) : IG_OK;
+}
+
+static ig_status start(input *in, ig_error *error) {
+    in->is_started = true;
+    in->fd = strcmp(in->name.data, "-") == 0 ? dup(STDIN_FILENO)
+                                             : open(in->name.data, O_RDONLY | O_CLOEXEC);
+    if (in->fd < 0)
+        return ig_fail(error, IG_ERR_IO, "cannot open it: %s", strerror(errno));
+    return push_layer(in, NULL, error);
+}
+
+static ig_status enter_member(input *in, layer *top, struct archive_entry *entry, ig_error *error) {
+    /* A link's content is read where it really stands. */
+    if (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry))
+        return IG_OK;
+    const char *name = archive_entry_pathname(entry);
+    top->has_file = true;
+    ig_buffer_printf(&in->name, "!%s", name ? name : "?");
+    return push_layer(in, top->archive, error);
+}
+
+/* Takes one step through the innermost layer. */
+static ig_status advance(input *in, bool *found, ig_error *error) {
+    layer *top = &in->layers[in->depth - 1];
+    if (top->is_spent) {
+        pop_layer(in);
+        return IG_OK;
+    }
+    in->name.size = top->name_size;
+    in->name.data[in->name.size] = '\0';
+    struct archive_entry *entry = NULL;
+    int result = archive_read_next_header(top->archive, &entry);
+    int format = archive_format(top->archive);
+    bool has_entry = result == ARCHIVE_OK || result == ARCHIVE_WARN;
+    if (has_entry && format != ARCHIVE_FORMAT_RAW)
+        return enter_member(in, top, entry, error);
+    top->is_spent = true;
+    if (!has_entry && result != ARCHIVE_EOF)
+        return fail_to_read(top->archive, error);
+    *found = format == ARCHIVE_FORMAT_RAW || format == ARCHIVE_FORMAT_EMPTY;
+    if (!*found && !top->has_file)
+        return ig_fail(error, IG_ERR_PARSE, "it reads as an archive, but holds no file");
+    return IG_OK;
+}
+
+ig_status input_next(input *in, bool *found, ig_error *error) {
+    *found = false;
+    in->is_at_file_start = true;
+    ig_status status = in->is_started ? IG_OK : start(in, error);
+    while (status == IG_OK && !*found && in->depth)
+        status = advance(in, found, error);
+    return status;
+}
+
+static bool has_utf16_mark(const char *data, size_t size) {
+    return size >= 2 && (memcmp(data, "\xFF\xFE", 2) == 0 || memcmp(data, "\xFE\xFF", 2) == 0);
+}
+
+ig_status input_read(input *in, ig_buffer *out, size_t size, ig_error *error) {
+    struct archive *archive = in->layers[in->depth - 1].archive;
+    char *room = ig_buffer_reserve(out, size);
+    if (!room)
+        return ig_fail(error, IG_ERR_NOMEM, "out of memory");
+    ig_status status = IG_OK;
+    size_t filled = 0;
+    /* Block by block, because a failure discards everything that its call had read. */
+    while (filled < size && archive_format(archive) != ARCHIVE_FORMAT_EMPTY) {
+        size_t wanted = IG_MIN(size - filled, (size_t)BLOCK_SIZE);
+        la_ssize_t got = archive_read_data(archive, room + filled, wanted);
+        if (got < 0)
+            status = fail_to_read(archive, error);
+        if (got <= 0)
+            break;
+        filled += (size_t)got;
+    }
+    if (in->is_at_file_start && has_utf16_mark(room, filled)) {
+        status = ig_fail(error, IG_ERR_PARSE, "it is UTF-16; convert it to UTF-8 with iconv");
+        filled = 0;
+    }
+    in->is_at_file_start = false;
+    room[filled] = '\0';
+    out->size += filled;
+    return status;
+}
