@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.18)
+project(injguard VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Prompt-injection guard for the tool calls and results of AI agents")
+
+option(INJGUARD_WERROR "Treat compiler warnings as errors" OFF)
+option(INJGUARD_TESTS "Build the unit tests, if Criterion is installed" ON)
+option(INJGUARD_BENCH "Build the benchmark" OFF)
+set(INJGUARD_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(GNUInstallDirs)
+include(BuildSettings)
+find_package(Hyperscan REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+add_subdirectory(engine)
+if(EXISTS ${PROJECT_SOURCE_DIR}/rulegen/CMakeLists.txt)
+  add_subdirectory(rulegen)
+endif()
+add_subdirectory(engine/cli)
+if(INJGUARD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

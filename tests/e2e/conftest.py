@@ -1,0 +1,39 @@
+"""Fixtures for tests of the real program, whose path is in $INJGUARD."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+os.environ.setdefault("INJGUARD", str(ROOT / "build/bin/injguard"))
+# The settings of whoever runs the tests must not reach the program.
+os.environ.pop("INJGUARD_CONFIG", None)
+os.environ.pop("NO_COLOR", None)
+
+
+@pytest.fixture(scope="session")
+def program():
+    return os.environ["INJGUARD"]
+
+
+@pytest.fixture
+def injguard(program, tmp_path):
+    """Runs the program in the test's own folder. Output is text; input is text or bytes."""
+
+    def run(*arguments, stdin=b"", env=None):
+        done = subprocess.run(
+            [program, *map(str, arguments)],
+            input=stdin.encode() if isinstance(stdin, str) else stdin,
+            capture_output=True,
+            cwd=tmp_path,
+            env={**os.environ, **(env or {})},
+            timeout=300,
+            check=False,
+        )
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        return done
+
+    return run
