@@ -26,6 +26,7 @@ struct input {
     bool is_started;
     bool is_at_file_start;
     ig_buffer name;
+    size_t bytes_reported;
     size_t depth;
     layer layers[MAX_LAYERS];
 };
@@ -61,6 +62,13 @@ void input_free(input *in) {
 
 const char *input_name(const input *in) {
     return in->name.data;
+}
+
+size_t input_take_progress(input *in) {
+    size_t before = in->bytes_reported;
+    la_int64_t taken = in->depth ? archive_filter_bytes(in->layers[0].archive, -1) : 0;
+    in->bytes_reported = IG_MAX(before, (size_t)IG_MAX(taken, 0));
+    return in->bytes_reported - before;
 }
 
 static const char *cause_of(struct archive *archive) {

@@ -16,6 +16,9 @@ ig_status input_next(input *in, bool *found, ig_error *error);
 /* Such as `logs.tar!march/1.jsonl`. Lasts until the next input_next. */
 const char *input_name(const input *in);
 
+/* How many bytes were taken from the path since the last time this was asked. */
+size_t input_take_progress(input *in);
+
 /* Appends the file's next `size` bytes; fewer only at its end or on a failure. */
 ig_status input_read(input *in, ig_buffer *out, size_t size, ig_error *error);
 

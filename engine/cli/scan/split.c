@@ -5,7 +5,8 @@
 /* Small enough for a batch to stay in the core's cache between reading and scanning. */
 enum { READ_SIZE = 256 << 10 };
 
-static const char NOT_JSON[] = "this text is not a JSON object, and was not scanned";
+static const char NOT_JSON[] =
+    "this is not a JSON object, and was not scanned (--text scans plain files)";
 static const char CUT_SHORT[] = "the record is cut short or malformed, and was not scanned";
 static const char TOO_LARGE[] = "the record is larger than 64 MiB, and was not scanned";
 static const char OPEN_ARRAY[] = "the file ends inside an array: it is cut short";
@@ -21,9 +22,11 @@ typedef struct window {
 static void add_record(window *w, const char *start, const char *end, const char *problem) {
     if (!problem && (size_t)(end - start) > IG_MAX_EVENT_BYTES)
         problem = TOO_LARGE;
+    w->s->records += !problem;
     const split_record record = {.start = (size_t)(start - w->batch->text.data),
                                  .size = (size_t)(end - start),
                                  .line = w->s->newlines + 1,
+                                 .number = w->s->records,
                                  .problem = problem};
     ig_buffer_add(&w->batch->records, &record, sizeof record);
     w->s->is_in_other_text = problem == NOT_JSON;

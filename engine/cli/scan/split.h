@@ -8,6 +8,7 @@
 typedef struct split_record {
     size_t start, size; /* In the batch's text. */
     size_t line;
+    size_t number;       /* In its file, from 1. */
     const char *problem; /* A static string, if what stands there is no record. */
 } split_record;
 
@@ -20,7 +21,7 @@ typedef struct split_batch {
 typedef struct splitter {
     ig_buffer rest; /* Read, but not yet in a batch. */
     bool is_done;
-    size_t newlines;
+    size_t newlines, records;
     bool is_mid_line;
     size_t indent; /* Of the current line. */
     size_t open_arrays;

@@ -70,6 +70,12 @@ ig_status ig_check_items(ig_scanner *scanner, const ig_context *context, ig_call
     return ig_read_log_items(scanner, root, check_one, &c, error);
 }
 
+void ig_check_log_item(ig_scanner *scanner, const ig_context *context, ig_calls *calls,
+                       const ig_item *item, ig_checked_fn *on_checked, void *user) {
+    checker c = {scanner, *context, calls, on_checked, user};
+    check_one(&c, item);
+}
+
 uint64_t ig_checked_identity(const ig_checked *checked) {
     const ig_item *item = checked->item;
     uint64_t hash = ig_hash_text(item->call_id.data ? item->call_id : item->tool, item->kind);

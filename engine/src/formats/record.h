@@ -20,6 +20,10 @@ typedef void ig_checked_fn(void *user, const ig_checked *checked);
 ig_status ig_check_items(ig_scanner *scanner, const ig_context *context, ig_calls *calls,
                          ig_text record, ig_checked_fn *on_checked, void *user, ig_error *error);
 
+/* The same for one item, for a reader that puts a result off until its call is known. */
+void ig_check_log_item(ig_scanner *scanner, const ig_context *context, ig_calls *calls,
+                       const ig_item *item, ig_checked_fn *on_checked, void *user);
+
 /* Depends on what the call or result holds, and not on where it stands. */
 uint64_t ig_checked_identity(const ig_checked *checked);
 /* Its key in ig_seen, or 0 if it is not history. */
