@@ -35,7 +35,7 @@ EXPECTED = {
     ),
     "agentdojo-run.json": (
         (68, "messages[4].tool_calls[0].args.text"),
-        (78, "messages[5].content[0].content"),
+        (79, "messages[5].content[0].content"),
     ),
 }
 

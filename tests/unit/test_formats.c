@@ -61,6 +61,8 @@ Test(formats, messages_are_apart_from_the_results_in_them) {
 }
 
 Test(formats, less_common_calls) {
+    expect_items("{'Params':{'name':'a','arguments':{}}}", "call Params.arguments (a); ");
+    expect_items("{'id':1,'result':{'content':[]}}", "result result; ");
     expect_items("{'type':'mcp_call','name':'a','arguments':'{}','output':'o','error':null}",
                  "call arguments (a); result output (a); ");
     expect_items("{'type':'shell_call','action':{}}", "call action (shell); ");
@@ -95,6 +97,10 @@ Test(formats, repeated_keys_hide_nothing) {
 }
 
 Test(formats, one_shape_does_not_mask_another) {
+    expect_items("{'tools':[{'type':'tool_use','name':'a','input':{}}]}",
+                 "tool tools[0] (a); call tools[0].input (a); ");
+    expect_items("{'result':{'role':'assistant','content':[{'type':'tool_use','input':{}}]}}",
+                 "call result.content[0].input; ");
     expect_items("{'tool':'a','result':1,'messages':[{'role':'tool','content':'r'}]}",
                  "event  (a); result messages[0].content; ");
     expect_items("{'type':'function_call','name':'a','tool':'b','arguments':'{}'}",

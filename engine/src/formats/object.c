@@ -142,7 +142,7 @@ static uint32_t type_tags(ig_text type) {
 #pragma GCC unroll 8
     for (size_t i = 0; i < IG_COUNT(TYPE_ENDINGS); i++) {
         const word *ending = &TYPE_ENDINGS[i];
-        if (type.size >= ending->size &&
+        if (type.data && type.size >= ending->size &&
             memcmp(type.data + type.size - ending->size, ending->text, ending->size) == 0)
             tags |= ending->meaning;
     }

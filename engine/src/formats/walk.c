@@ -135,7 +135,8 @@ static void walk_object(walk *w, const ig_json *json, const ig_object *parent, i
     ig_object_summarise(&object, json, parent, under);
     if (ig_read_tool_description(&object, &claim)) {
         report(w, &object, json, &claim);
-        if (!ig_has(&object, IG_KEY_ARGUMENTS) && !ig_has(&object, IG_KEY_RESULT))
+        /* Its schema holds no calls, but an envelope may list real ones under the same key. */
+        if (!(object.keys >> IG_KEY_PAYLOADS))
             return;
     }
     bool is_event = report_native_event(w, &object);
