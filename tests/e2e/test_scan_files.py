@@ -137,6 +137,10 @@ def test_file_cut_anywhere_in_its_last_record_is_an_error(layout):
         assert (found.code, found.column("id")[0]) == (2, 1), data[:-cut]
 
 
+def test_indented_line_after_a_bad_one_is_read():
+    assert scan("-", stdin=b'{"cut\n  ' + jsonl(event(1))).column("line") == [2]
+
+
 def test_record_past_the_limit_is_refused_and_the_next_is_read():
     found = scan("-", stdin=jsonl(event(1), event(2, "x" * (65 << 20)), event(3)))
     assert (found.code, found.column("line")) == (2, [1, 3])

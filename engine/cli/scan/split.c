@@ -122,6 +122,8 @@ static extent measure_object(const window *w, bool may_span_lines) {
 static bool take_object(window *w) {
     splitter *s = w->s;
     extent found = measure_object(w, s->newlines >= s->one_line_before);
+    if (found.end == w->end && !w->is_last) /* What follows it tells the layout. */
+        found.state = UNFINISHED;
     if (found.state == UNFINISHED && !w->is_last && !ask_for_more(w))
         return false;
     if (found.state != WHOLE) {
@@ -142,6 +144,8 @@ static bool take_object(window *w) {
 /* In JSON Lines the newline alone says where a record ends, which is much quicker to find. */
 static bool take_record(window *w) {
     const char *newline = w->s->expects_lines ? find(w, w->at, '\n') : NULL;
+    if (w->s->expects_lines && !newline && !w->is_last)
+        return ask_for_more(w);
     const char *end = newline ? newline - (newline[-1] == '\r') : NULL;
     if (!end || end[-1] != '}')
         return take_object(w);
@@ -183,15 +187,17 @@ static const char *end_of_filler(const window *w, size_t *open_arrays) {
     return at;
 }
 
-/* A broken record goes on for as long as lines are indented further or only close it. */
+/* A broken record goes on for as long as lines are indented further or only close it, unless one
+ * starts like a record of JSON Lines. */
 static bool skip_broken(window *w) {
     splitter *s = w->s;
     if (!s->is_mid_line) {
         size_t indent = strspn(w->at, " \t");
         const char *first = w->at + indent;
-        if (first == w->end && !w->is_last && indent < READ_SIZE)
+        if (w->end - first < 2 && !w->is_last && indent < READ_SIZE)
             return false;
-        s->is_mid_line = indent > s->skip_indent || *first == '}' || *first == ']';
+        bool is_record = first[0] == '{' && first[1] == '"';
+        s->is_mid_line = !is_record && (indent > s->skip_indent || *first == '}' || *first == ']');
         s->is_skipping = s->is_mid_line;
         return true;
     }
