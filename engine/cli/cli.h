@@ -60,6 +60,8 @@ int cli_next_option(int argc, char **argv, const cli_syntax *syntax, cli_options
 
 /* The index of `value` among `choices`, which end with NULL. Else reports it and returns -1. */
 int cli_choice(const char *what, const char *value, const char *const *choices);
+/* Reads the value of a --format that is `text` or `jsonl`. Else reports it and returns false. */
+bool cli_format(const char *value, bool *is_text);
 /* Reads a whole number within bounds. Else reports it and returns false. */
 bool cli_number(const char *what, const char *value, size_t min, size_t max, size_t *out);
 
@@ -110,6 +112,7 @@ cli_line_status cli_lines_next(cli_lines *lines, ig_text *line);
 /* Reads once, so it does not block after poll. False, with errno set, if that fails. */
 bool cli_lines_fill(cli_lines *lines);
 void cli_lines_free(cli_lines *lines);
+ig_text cli_without_bom(ig_text text);
 
 /* ---- Output ---- */
 
@@ -133,6 +136,8 @@ bool cli_flush(ig_buffer *out);
 bool cli_wants_colour(int fd);
 /* Appends valid UTF-8 on one line, with controls and invisible characters shown as escapes. */
 void cli_add_safe(ig_buffer *out, ig_text text);
+/* The same, padded to `width` bytes and followed by at least one space. */
+void cli_add_column(ig_buffer *out, const char *text, size_t width);
 /* Appends the severity's name, padded to the longest one. */
 void cli_add_severity(ig_buffer *out, ig_severity severity, bool colour);
 /* Appends indented lines: the rule and the place, the excerpt, and why it matters. */

@@ -10,10 +10,15 @@
 
 enum { READ_SIZE = 128 << 10, BOM_SIZE = sizeof BOM - 1, MOST_TRIMMED = BOM_SIZE + 1 };
 
+ig_text cli_without_bom(ig_text text) {
+    if (text.size >= BOM_SIZE && memcmp(text.data, BOM, BOM_SIZE) == 0)
+        return (ig_text){text.data + BOM_SIZE, text.size - BOM_SIZE};
+    return text;
+}
+
 /* Any line may have a BOM, since files that were joined keep theirs. */
 static ig_text trim(ig_text line) {
-    if (line.size >= BOM_SIZE && memcmp(line.data, BOM, BOM_SIZE) == 0)
-        line = (ig_text){line.data + BOM_SIZE, line.size - BOM_SIZE};
+    line = cli_without_bom(line);
     if (line.size && line.data[line.size - 1] == '\r')
         line.size--;
     return line;

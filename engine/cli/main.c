@@ -10,11 +10,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#pragma weak cmd_check
-#pragma weak cmd_config
 #pragma weak cmd_hook
 #pragma weak cmd_mcp
-#pragma weak cmd_rules
 
 static int run_helper(int argc, char **argv);
 

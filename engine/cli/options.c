@@ -66,6 +66,12 @@ int cli_choice(const char *what, const char *value, const char *const *choices) 
     return -1;
 }
 
+bool cli_format(const char *value, bool *is_text) {
+    int format = cli_choice("--format", value, (const char *const[]){"text", "jsonl", NULL});
+    *is_text = format == 0;
+    return format >= 0;
+}
+
 bool cli_number(const char *what, const char *value, size_t min, size_t max, size_t *out) {
     char *end = NULL;
     errno = 0;

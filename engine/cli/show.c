@@ -35,6 +35,12 @@ void cli_add_safe(ig_buffer *out, ig_text text) {
     out->size = to;
 }
 
+void cli_add_column(ig_buffer *out, const char *text, size_t width) {
+    size_t end = out->size + width;
+    cli_add_safe(out, ig_text_of(text));
+    ig_buffer_printf(out, "%*s", (int)(end > out->size ? end - out->size : 1), "");
+}
+
 static void add_styled(ig_buffer *out, const char *style, ig_text text, bool colour) {
     ig_buffer_add_string(out, colour ? style : "");
     cli_add_safe(out, text);

@@ -1,0 +1,95 @@
+/* injguard check: the gate. One verdict on stdout for each event on stdin. */
+#include "cli.h"
+
+#include "base/base.h"
+#include "check/check.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+enum { FLUSH_SIZE = 256 << 10 };
+
+static const char HELP[] =
+    "Usage: injguard check [OPTION]... < EVENTS\n"
+    "Reads one JSON event a line, and answers each with one verdict line, in order.\n"
+    "\nOptions:\n"
+    "  --format FORMAT     jsonl (default), or text to read it yourself\n" CLI_AUDIT_HELP
+        CLI_GUARD_HELP "\nExamples:\n"
+    "  echo '{\"id\":1,\"tool\":\"bash\",\"arguments\":{\"script\":\"ls\"}}' | injguard check\n"
+    "  injguard check --config guard.json --agent writer --format text < events.jsonl\n"
+    "\nExits with 0 if nothing is flagged, 1 if something is, and 2 on any error.\n";
+
+static const struct option OPTIONS[] = {
+    CLI_GUARD_OPTIONS, CLI_AUDIT_OPTION, {"format", required_argument, NULL, 'f'}, {0}};
+
+typedef struct gate {
+    cli_guard guard;
+    ig_scanner *scanner;
+    cli_lines lines;
+    ig_buffer out;
+    bool is_text, colour;
+    int exit_code;
+} gate;
+
+static void answer(gate *g, const ig_verdict *verdict) {
+    if (verdict->status != IG_OK)
+        g->exit_code = CLI_EXIT_ERROR;
+    else if (verdict->finding_count)
+        g->exit_code = IG_MAX(g->exit_code, CLI_EXIT_FLAGGED);
+    if (g->is_text) {
+        cli_add_verdict(&g->out, "stdin", g->lines.number, verdict, g->colour);
+        return;
+    }
+    ig_text json = ig_verdict_json(g->scanner);
+    ig_buffer_add(&g->out, json.data, json.size);
+    ig_buffer_add(&g->out, "\n", 1);
+}
+
+static void refuse_long_line(gate *g) {
+    ig_error error;
+    ig_fail(&error, IG_ERR_LIMIT, "the event is larger than the limit of %zu MiB",
+            IG_MAX_EVENT_BYTES >> 20);
+    answer(g, ig_check_failed(g->scanner, &g->guard.context, IG_ERR_LIMIT, error.message));
+}
+
+/* Verdicts are written in batches, but never held back while the gate waits for input. */
+static int answer_all(gate *g) {
+    for (;;) {
+        ig_text line;
+        cli_line_status status = cli_lines_next(&g->lines, &line);
+        bool has_line = status == CLI_LINE || status == CLI_LINE_TOO_LONG;
+        if (status == CLI_LINE)
+            answer(g, ig_check_event(g->scanner, &g->guard.context, line.data, line.size));
+        else if (status == CLI_LINE_TOO_LONG)
+            refuse_long_line(g);
+        if ((!has_line || g->out.size >= FLUSH_SIZE) && !cli_flush(&g->out))
+            return CLI_EXIT_ERROR;
+        if (status == CLI_LINE_END)
+            return g->guard.audit_failed ? CLI_EXIT_ERROR : g->exit_code;
+        if (status == CLI_LINE_WAIT && !cli_lines_fill(&g->lines))
+            return cli_fail("cannot read standard input: %s", strerror(errno));
+    }
+}
+
+int cmd_check(int argc, char **argv) {
+    gate g = {.lines = {.fd = STDIN_FILENO, .limit = IG_MAX_EVENT_BYTES}};
+    cli_options options = {0};
+    const cli_syntax syntax = {.help = HELP, .options = OPTIONS};
+    while (cli_next_option(argc, argv, &syntax, &options) != -1)
+        if (!cli_format(optarg, &g.is_text))
+            return CLI_EXIT_ERROR;
+    if (optind < argc)
+        return cli_fail("check reads standard input: use 'injguard check < %s', or 'injguard scan'",
+                        argv[optind]);
+    g.colour = g.is_text && cli_wants_colour(STDOUT_FILENO);
+
+    ig_error error;
+    bool is_ready = cli_guard_open(&g.guard, &options, CLI_AUDIT_NOWHERE, &error) == IG_OK &&
+                    cli_guard_scanner(&g.guard, &g.scanner, &error) == IG_OK;
+    int exit_code = is_ready ? answer_all(&g) : cli_fail("%s", error.message);
+    ig_buffer_free(&g.out);
+    cli_lines_free(&g.lines);
+    ig_scanner_free(g.scanner);
+    cli_guard_close(&g.guard);
+    return exit_code;
+}
