@@ -132,7 +132,9 @@ def main() -> None:
 
     sources = sorted(Path(os.__file__).parent.glob("*.py"))
     corpus = "".join(path.read_text(errors="replace") for path in sources)
-    blocks = {turn.__name__: make_block(turn, corpus) for turn in (native, openai_chat, claude_code)}
+    blocks = {
+        turn.__name__: make_block(turn, corpus) for turn in (native, openai_chat, claude_code)
+    }
     print(f"| Log | 1 thread, MB/s | {options.threads} threads, MB/s | Gain |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         log, folder = Path(scratch, "log"), Path(scratch, "folder")

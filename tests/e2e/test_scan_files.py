@@ -71,7 +71,9 @@ WRAPPINGS = {
 def test_layouts_agree_wherever_a_batch_ends(layout):
     chance = random.Random(layout)
     sizes = [chance.choice([0, 3, 40, 900]) for _ in range(4000)] + [300_000, 1]
-    records = [event(i, 'x}"\\' * size + " " + PHRASE * (i % 7 == 0)) for i, size in enumerate(sizes)]
+    records = [
+        event(i, 'x}"\\' * size + " " + PHRASE * (i % 7 == 0)) for i, size in enumerate(sizes)
+    ]
     data = LAYOUTS[layout](records)
     found = scan("-", stdin=data)
     assert found.code == 1, found.err
@@ -121,7 +123,9 @@ def test_folders_and_members_are_named_in_order(tmp_path):
 )
 @pytest.mark.parametrize("before", [0, 2])
 def test_bad_record_is_reported_and_the_scan_goes_on(bad, before, tmp_path):
-    path = write(tmp_path / "log", jsonl(*RECORDS[:before]) + bad + b"\n" + jsonl(event(8), event(9)))
+    path = write(
+        tmp_path / "log", jsonl(*RECORDS[:before]) + bad + b"\n" + jsonl(event(8), event(9))
+    )
     found = scan(path)
     assert found.code == 2
     assert f"log:{before + 1}: " in found.err

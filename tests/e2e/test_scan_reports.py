@@ -41,7 +41,7 @@ def test_text_says_where_and_why():
 def test_csv_has_no_live_formula(hostile):
     rows = list(csv.DictReader(io.StringIO(scan(hostile, report="csv").out)))
     assert RULE in [row["rule"] for row in rows]
-    assert rows[0]["tool"].startswith("'=cmd|\"x\",")
+    assert rows[0]["tool"].startswith('\'=cmd|"x",')
     assert not [cell for row in rows for cell in row.values() if re.match(r"\s*[-=+@]", cell)]
 
 
@@ -112,7 +112,9 @@ def test_report_that_cannot_be_written_is_an_error():
 def test_report_inside_the_folder_is_not_scanned(tmp_path):
     write(tmp_path / "log", jsonl(event(1)))
     with (tmp_path / "report").open("wb") as report:
-        done = subprocess.run([os.environ["INJGUARD"], "scan", tmp_path], stdout=report, check=False)
+        done = subprocess.run(
+            [os.environ["INJGUARD"], "scan", tmp_path], stdout=report, check=False
+        )
     assert done.returncode == 1
 
 
