@@ -10,6 +10,9 @@
 /* A file that is no log at all would otherwise bury the rest. */
 enum { PROBLEMS_SHOWN_FOR_A_FILE = 100 };
 
+/* The history table is larger than a core's cache, and one thread at a time waits for it. */
+enum { PREFETCH_DISTANCE = 8 };
+
 struct ledger {
     const scan_setup *setup;
     scan_summary summary;
@@ -77,12 +80,16 @@ static void print_event(ledger *book, ig_text event) {
     progress_resume(book->setup->progress);
 }
 
+static uint64_t history_key(const ledger *book, const note *item) {
+    return (item->history_key ^ book->log) | 1;
+}
+
 static void enter_item(ledger *book, const note *item, const char **texts) {
     ig_text tool = outcome_take_text(texts);
     ig_text event = outcome_take_text(texts);
     if (item->call)
         ig_calls_add(&book->calls, item->call, tool);
-    uint64_t key = (item->history_key ^ book->log) | 1;
+    uint64_t key = history_key(book, item);
     if (item->history_key && ig_seen_before(&book->seen, key, item->findings > 0)) {
         book->file.repeats++;
         return;
@@ -111,7 +118,10 @@ static bool enter_notes(ledger *book, const outcome *out, examiner *e) {
     scan_counts_add(&book->file, &out->counts);
     const note *notes = (const note *)(const void *)out->notes.data;
     const char *texts = out->texts.data;
-    for (size_t i = 0; i < out->notes.size / sizeof *notes; i++) {
+    size_t count = out->notes.size / sizeof *notes;
+    for (size_t i = 0; i < count; i++) {
+        const note *later = &notes[IG_MIN(i + PREFETCH_DISTANCE, count - 1)];
+        __builtin_prefetch(ig_seen_set(&book->seen, history_key(book, later), false), 1);
         if (notes[i].kind == NOTE_ITEM)
             enter_item(book, &notes[i], &texts);
         else if (notes[i].kind == NOTE_PROBLEM)

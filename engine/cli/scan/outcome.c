@@ -10,6 +10,13 @@ void outcome_free(outcome *out) {
     ig_buffer_free(&out->texts);
 }
 
+void outcome_clear(outcome *out) {
+    *out = (outcome){.file = out->file, .notes = out->notes, .texts = out->texts};
+    ig_buffer_clear(&out->file);
+    ig_buffer_clear(&out->notes);
+    ig_buffer_clear(&out->texts);
+}
+
 bool outcome_failed(const outcome *out) {
     return out->file.failed || out->notes.failed || out->texts.failed;
 }

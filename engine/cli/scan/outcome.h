@@ -35,6 +35,8 @@ typedef struct outcome {
 } outcome;
 
 void outcome_free(outcome *out);
+/* Empties it, but keeps the memory. */
+void outcome_clear(outcome *out);
 bool outcome_failed(const outcome *out);
 
 void outcome_add_text(outcome *out, ig_text text);

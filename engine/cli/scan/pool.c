@@ -11,6 +11,8 @@
 
 /* Threads stop running ahead of the output when its backlog takes this much memory. */
 enum { MAX_BACKLOG = 32 << 20, KEPT_BATCH_CAPACITY = 8 << 20 };
+/* Outcomes are used again, since freeing what another thread allocated takes that thread's lock. */
+enum { MAX_SPARES = 64, MAX_SPARE_WEIGHT = 256 << 10 };
 
 typedef struct job {
     struct job *next;      /* In the order of the output. */
@@ -28,6 +30,8 @@ typedef struct pool {
     ledger *book;
     job *first, *last, *open;
     size_t backlog;
+    outcome *spares[MAX_SPARES];
+    size_t spare_count;
     bool is_listed, is_entering, is_stopped, is_out_of_memory;
 } pool;
 
@@ -99,18 +103,25 @@ static void finish_reading(pool *p, job *read) {
     pthread_cond_broadcast(&p->changed);
 }
 
-static void drop_outcome(job *owner) {
-    outcome *out = owner->first;
-    owner->first = out->next;
+static void destroy_outcome(outcome *out) {
     outcome_free(out);
     free(out);
+}
+
+static void drop_outcome(pool *p, job *owner) {
+    outcome *out = owner->first;
+    owner->first = out->next;
+    if (p->spare_count < MAX_SPARES && weight_of(out) <= MAX_SPARE_WEIGHT)
+        p->spares[p->spare_count++] = out;
+    else
+        destroy_outcome(out);
 }
 
 static void drop_first_job(pool *p) {
     job *done = p->first;
     p->first = done->next;
     while (done->first)
-        drop_outcome(done);
+        drop_outcome(p, done);
     source_close(&done->source);
     free(done);
 }
@@ -126,7 +137,7 @@ static void enter_what_is_ready(pool *p, examiner *e) {
         pthread_mutex_lock(&p->lock);
         p->is_stopped |= !can_go_on;
         p->backlog -= weight_of(out);
-        drop_outcome(p->first);
+        drop_outcome(p, p->first);
         if (!p->first->first && !p->first->is_open)
             drop_first_job(p);
         pthread_cond_broadcast(&p->changed);
@@ -136,11 +147,12 @@ static void enter_what_is_ready(pool *p, examiner *e) {
 
 /* Is called and returns with the lock held. */
 static void do_step(pool *p, job *taken, examiner *e) {
-    outcome *out = calloc(1, sizeof *out);
+    outcome *out = p->spare_count ? p->spares[--p->spare_count] : calloc(1, sizeof *out);
     if (!out) {
         run_out_of_memory(p);
         return;
     }
+    outcome_clear(out);
     *(taken->first ? &taken->last->next : &taken->first) = out;
     taken->last = out;
     taken->is_being_read = true;
@@ -182,7 +194,7 @@ static void run_workers(worker *workers, size_t count) {
 }
 
 void pool_run(const scan_setup *setup, paths *list, ledger *book, size_t threads) {
-    pool p = {.lock = PTHREAD_MUTEX_INITIALIZER,
+    pool p = {.lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
               .changed = PTHREAD_COND_INITIALIZER,
               .setup = setup,
               .list = list,
@@ -201,6 +213,8 @@ void pool_run(const scan_setup *setup, paths *list, ledger *book, size_t threads
         ledger_add_problem(book, NULL, 0, ig_text_of(error.message));
     while (p.first)
         drop_first_job(&p);
+    while (p.spare_count)
+        destroy_outcome(p.spares[--p.spare_count]);
     for (size_t i = 0; workers && i < threads; i++) {
         ig_scanner_free(workers[i].examiner.scanner);
         split_batch_free(&workers[i].examiner.batch);

@@ -49,7 +49,7 @@ ig_text ig_calls_find(const ig_calls *calls, uint64_t id) {
 }
 
 bool ig_seen_before(ig_seen *seen, uint64_t key, bool is_flagged) {
-    uint64_t *set = seen->keys[is_flagged][(key >> 32) % IG_SEEN_SETS];
+    uint64_t *set = ig_seen_set(seen, key, is_flagged);
     /* Moves the key to the front of its set, which drops the one that was used longest ago. */
     uint64_t displaced = key;
     for (size_t way = 0; way < IG_SEEN_WAYS; way++) {

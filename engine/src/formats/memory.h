@@ -30,6 +30,10 @@ typedef struct ig_seen {
     uint64_t keys[2][IG_SEEN_SETS][IG_SEEN_WAYS];
 } ig_seen;
 
+static inline uint64_t *ig_seen_set(ig_seen *seen, uint64_t key, bool is_flagged) {
+    return seen->keys[is_flagged][(key >> 32) % IG_SEEN_SETS];
+}
+
 /* Remembers `key`, which is not 0, and says whether it was known. */
 bool ig_seen_before(ig_seen *seen, uint64_t key, bool is_flagged);
 

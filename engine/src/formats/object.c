@@ -164,10 +164,18 @@ static ig_member read_pair(const ig_json *pair) {
     return (ig_member){.name = name, .value = is_string ? leaf : value};
 }
 
-ig_member ig_object_member(const ig_object *object, const ig_json *child) {
-    ig_member member = object->is_pairs ? read_pair(child)
-                                        : (ig_member){.name = ig_json_key(child), .value = child};
-    member.key = (ig_key)look_up(KEYS, IG_COUNT(KEYS), member.name);
+static ig_member read_child(bool is_pair, const ig_json *child) {
+    return is_pair ? read_pair(child) : (ig_member){.name = ig_json_key(child), .value = child};
+}
+
+static ig_key key_of(ig_text name) {
+    return (ig_key)look_up(KEYS, IG_COUNT(KEYS), name);
+}
+
+ig_member ig_object_member(const ig_object *object, const ig_json *child, size_t index) {
+    ig_member member = read_child(object->is_pairs, child);
+    bool is_known = index < IG_COUNT(object->first_keys);
+    member.key = is_known ? (ig_key)object->first_keys[index] : key_of(member.name);
     return member;
 }
 
@@ -180,10 +188,10 @@ static void set_label(ig_object *object, ig_key key, const ig_json *value) {
 
 /* LiteLLM names the caller in `metadata`, and OTLP in `resource`: beside the calls, not above. */
 static void adopt_agent(ig_object *object, const ig_json *container) {
-    const ig_object neighbour = {.is_pairs = ig_is_pair_list(container)};
+    bool is_pairs = ig_is_pair_list(container);
     IG_JSON_EACH(child, container) {
-        ig_member member = ig_object_member(&neighbour, child);
-        if (member.key == IG_KEY_AGENT)
+        ig_member member = read_child(is_pairs, child);
+        if (key_of(member.name) == IG_KEY_AGENT)
             set_label(object, IG_KEY_AGENT, member.value);
     }
 }
@@ -229,8 +237,12 @@ void ig_object_summarise(ig_object *object, const ig_json *json, const ig_object
         object->labels[key] = (ig_text){0};
     object->labels[IG_KEY_AGENT] = parent->labels[IG_KEY_AGENT];
     object->labels[IG_KEY_TIME] = parent->labels[IG_KEY_TIME];
+    size_t index = 0;
     IG_JSON_EACH(child, json) {
-        ig_member member = ig_object_member(object, child);
+        ig_member member = read_child(object->is_pairs, child);
+        member.key = key_of(member.name);
+        if (index < IG_COUNT(object->first_keys))
+            object->first_keys[index++] = (uint8_t)member.key;
         if (member.key != IG_KEY_OTHER)
             note_member(object, &member);
     }

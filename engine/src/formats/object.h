@@ -95,6 +95,7 @@ typedef struct ig_object {
     const struct ig_object *parent; /* The nearest object round this one; empty round the record. */
     ig_key under;                   /* The parent's member that holds it. */
     bool is_pairs;                  /* An OTLP list of keys and values, read as an object. */
+    uint8_t first_keys[32];         /* Of the first members, so that each is looked up once. */
     uint64_t keys;
     uint32_t tags;
     const char *envelope; /* The format of the log round it, if that has a name of its own. */
@@ -104,8 +105,9 @@ typedef struct ig_object {
 void ig_object_summarise(ig_object *object, const ig_json *json, const ig_object *parent,
                          ig_key under);
 
-/* Reads one child of `object->json`. The name is absent for a pair that is not well-formed. */
-ig_member ig_object_member(const ig_object *object, const ig_json *child);
+/* Reads the child of `object->json` at `index`. The name is absent for a pair that is not
+ * well-formed. */
+ig_member ig_object_member(const ig_object *object, const ig_json *child, size_t index);
 
 /* Whether `array` starts like an OTLP list of keys and values. */
 bool ig_is_pair_list(const ig_json *array);

@@ -140,8 +140,9 @@ static void walk_object(walk *w, const ig_json *json, const ig_object *parent, i
             return;
     }
     bool is_event = report_native_event(w, &object);
+    size_t index = 0;
     IG_JSON_EACH(child, json) {
-        ig_member member = ig_object_member(&object, child);
+        ig_member member = ig_object_member(&object, child, index++);
         bool is_in_event = is_event && (member.key == IG_KEY_ARGUMENTS ||
                                         member.key == IG_KEY_RESULT || member.key == IG_KEY_TASK);
         if (!member.name.data)
