@@ -37,3 +37,8 @@ def injguard(program, tmp_path):
         return done
 
     return run
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("unsanitized") and os.environ.get("INJGUARD_SANITIZE"):
+        pytest.skip("cannot run on a sanitizer build")
