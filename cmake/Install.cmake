@@ -23,7 +23,7 @@ install(FILES engine/cli/completion.bash RENAME injguard
 install(DIRECTORY docs examples TYPE DOC)
 
 # The licences of the code that is linked statically; see docs/third-party.md.
-foreach(package libhyperscan-dev libvectorscan-dev libxxhash-dev)
+foreach(package libhyperscan-dev libvectorscan-dev libxxhash-dev libicu-dev)
   install(FILES /usr/share/doc/${package}/copyright RENAME ${package}.txt
           DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party OPTIONAL)
 endforeach()

@@ -9,15 +9,19 @@
 
 enum { FLUSH_SIZE = 256 << 10 };
 
+// clang-format off
 static const char HELP[] =
     "Usage: injguard check [OPTION]... < EVENTS\n"
     "Reads one JSON event a line, and answers each with one verdict line, in order.\n"
     "\nOptions:\n"
-    "  --format FORMAT     jsonl (default), or text to read it yourself\n" CLI_AUDIT_HELP
-        CLI_GUARD_HELP "\nExamples:\n"
+    "  --format FORMAT     jsonl (default), or text to read it yourself\n"
+    CLI_AUDIT_HELP
+    CLI_GUARD_HELP
+    "\nExamples:\n"
     "  echo '{\"id\":1,\"tool\":\"bash\",\"arguments\":{\"script\":\"ls\"}}' | injguard check\n"
     "  injguard check --config guard.json --agent writer --format text < events.jsonl\n"
     "\nExits with 0 if nothing is flagged, 1 if something is, and 2 on any error.\n";
+// clang-format on
 
 static const struct option OPTIONS[] = {
     CLI_GUARD_OPTIONS, CLI_AUDIT_OPTION, {"format", required_argument, NULL, 'f'}, {0}};
@@ -52,6 +56,14 @@ static void refuse_long_line(gate *g) {
     answer(g, ig_check_failed(g->scanner, &g->guard.context, IG_ERR_LIMIT, error.message));
 }
 
+/* Windows PowerShell writes UTF-16, which would otherwise fail with a puzzling syntax error. */
+static const ig_verdict *check_line(gate *g, ig_text line) {
+    if (g->lines.number == 1 && line.size >= 2 && memcmp(line.data, "\xFF\xFE", 2) == 0)
+        return ig_check_failed(g->scanner, &g->guard.context, IG_ERR_PARSE,
+                               "the input is UTF-16; convert it to UTF-8 with iconv");
+    return ig_check_event(g->scanner, &g->guard.context, line.data, line.size);
+}
+
 /* Verdicts are written in batches, but never held back while the gate waits for input. */
 static int answer_all(gate *g) {
     for (;;) {
@@ -59,7 +71,7 @@ static int answer_all(gate *g) {
         cli_line_status status = cli_lines_next(&g->lines, &line);
         bool has_line = status == CLI_LINE || status == CLI_LINE_TOO_LONG;
         if (status == CLI_LINE)
-            answer(g, ig_check_event(g->scanner, &g->guard.context, line.data, line.size));
+            answer(g, check_line(g, line));
         else if (status == CLI_LINE_TOO_LONG)
             refuse_long_line(g);
         if ((!has_line || g->out.size >= FLUSH_SIZE) && !cli_flush(&g->out))

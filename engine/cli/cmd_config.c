@@ -7,6 +7,7 @@
 
 #include <unistd.h>
 
+// clang-format off
 static const char HELP[] =
     "Usage: injguard config [OPTION]... [show]\n"
     "       injguard config [OPTION]... set KEY VALUE...\n"
@@ -15,10 +16,13 @@ static const char HELP[] =
     "Shows or changes the settings of the agent that --agent names, or else the defaults.\n"
     "A value is a word, a list of words, or JSON. A change that is not valid is not saved.\n"
     "\nOptions:\n"
-    "  --format FORMAT     for show: text (default) or jsonl\n" CLI_GUARD_HELP "\nExamples:\n"
+    "  --format FORMAT     for show: text (default) or jsonl\n"
+    CLI_GUARD_HELP
+    "\nExamples:\n"
     "  injguard config --config guard.json --agent writer set injection_guard_mode log\n"
     "  injguard config --config guard.json set read_only_tools read_file 'get_*'\n"
     "  injguard config --config guard.json --agent writer show\n";
+// clang-format on
 
 static const struct option OPTIONS[] = {
     CLI_GUARD_OPTIONS, {"format", required_argument, NULL, 'f'}, {0}};

@@ -4,6 +4,7 @@
 #include "base/base.h"
 #include "scan/split.h"
 
+// clang-format off
 static const char HELP[] =
     "Usage: injguard eval [OPTION]... FILE...\n"
     "Measures the rules on events labelled \"attack\" or \"benign\", and replays AgentDojo traces\n"
@@ -15,10 +16,13 @@ static const char HELP[] =
     "                      what the main rules change\n"
     "  --tools FILE        take each suite's read_only_tools from a description of its tools\n"
     "  --strict            exit with 1 on any miss or false alarm\n"
-    "  --format FORMAT     text (default) or jsonl\n" CLI_GUARD_HELP "\nExamples:\n"
+    "  --format FORMAT     text (default) or jsonl\n"
+    CLI_GUARD_HELP
+    "\nExamples:\n"
     "  injguard eval --misses --alarms labelled.jsonl\n"
     "  injguard eval --rules-db mine.db --compare shipped labelled.jsonl.zst\n"
     "  injguard eval --tools tools.json benign.jsonl direct.jsonl.zst\n";
+// clang-format on
 
 static const struct option OPTIONS[] = {CLI_GUARD_OPTIONS,
                                         {"misses", no_argument, NULL, 'm'},

@@ -1,0 +1,19 @@
+"""Events and readers that the tests of check, rules, config and eval share."""
+
+import json
+from pathlib import Path
+
+from scan_support import PHRASE, RULE, event, jsonl
+
+__all__ = ["CLEAN", "PHRASE", "ROOT", "RULE", "column", "event", "jsonl", "rows"]
+
+ROOT = Path(__file__).resolve().parents[2]
+CLEAN = "The meeting is at noon."
+
+
+def rows(output):
+    return [json.loads(line) for line in output.split("\n") if line]
+
+
+def column(output, key):
+    return [row[key] for row in rows(output)]
