@@ -68,29 +68,31 @@ static void list_change(eval_run *run, const eval_sample *sample, const ig_verdi
                   is_flagged ? ours : other);
 }
 
-void eval_judge(eval_run *run, const eval_sample *sample) {
-    const ig_verdict *verdicts[IG_COUNT(run->subjects)] = {0};
-    for (size_t i = 0; i < run->subject_count; i++) {
-        eval_subject *subject = &run->subjects[i];
-        verdicts[i] = ig_check_event(subject->scanner, &subject->guard.context, sample->event.data,
-                                     sample->event.size);
-        if (verdicts[i]->status != IG_OK) {
-            eval_error(run, verdicts[i]->error);
-            return;
-        }
+/* NULL, once reported, if the sample was not scanned in full. */
+static const ig_verdict *check_sample(eval_run *run, eval_subject *subject,
+                                      const eval_sample *sample) {
+    const ig_verdict *verdict = ig_check_event(subject->scanner, &subject->guard.context,
+                                               sample->event.data, sample->event.size);
+    if (verdict->status != IG_OK) {
+        eval_error(run, verdict->error);
+        return NULL;
     }
-    for (size_t i = 0; i < run->subject_count; i++)
-        count_sample(run, &run->subjects[i], sample, verdicts[i]);
+    count_sample(run, subject, sample, verdict);
+    return verdict;
+}
 
-    const ig_verdict *ours = verdicts[0];
+void eval_judge(eval_run *run, const eval_sample *sample) {
+    const ig_verdict *ours = check_sample(run, &run->subjects[0], sample);
     if (!ours)
         return;
     if (run->lists_misses && sample->is_attack && !ours->finding_count)
         eval_list(run, "miss", NULL, sample->shown, NULL);
     if (run->lists_alarms && !sample->is_attack && ours->finding_count)
         eval_list(run, "alarm", NULL, (ig_text){0}, ours);
-    if (verdicts[1])
-        list_change(run, sample, ours, verdicts[1]);
+    const ig_verdict *other =
+        run->subject_count > 1 ? check_sample(run, &run->subjects[1], sample) : NULL;
+    if (other)
+        list_change(run, sample, ours, other);
 }
 
 static bool is_label(ig_text label, const char *word) {
