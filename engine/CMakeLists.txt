@@ -1,4 +1,5 @@
 # libinjguard, static and shared, from one set of objects.
+find_library(CJSON_LIBRARY cjson REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS src/*/*.c)
 add_library(injguard_objects OBJECT ${sources})
 target_include_directories(injguard_objects PUBLIC include src)
@@ -9,12 +10,12 @@ set(objects $<TARGET_OBJECTS:injguard_objects>)
 # For this tree's programs and tests, which also use the internal headers.
 add_library(injguard_static STATIC ${objects})
 target_include_directories(injguard_static PUBLIC include src)
-target_link_libraries(injguard_static PUBLIC Hyperscan::runtime m)
+target_link_libraries(injguard_static PUBLIC Hyperscan::runtime cjson m)
 
 add_library(injguard_shared SHARED ${objects})
 target_include_directories(injguard_shared INTERFACE
                            $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-target_link_libraries(injguard_shared PRIVATE Hyperscan::runtime m)
+target_link_libraries(injguard_shared PRIVATE Hyperscan::runtime cjson m)
 target_link_options(injguard_shared PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(injguard_shared PROPERTIES OUTPUT_NAME injguard
                       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
@@ -28,5 +29,5 @@ add_custom_command(OUTPUT ${bundle}
   COMMAND ${CMAKE_OBJCOPY} --localize-hidden --wildcard --keep-global-symbol=ig_* ${bundle}
   DEPENDS injguard_static VERBATIM)
 add_library(injguard_bundle STATIC ${bundle})
-target_link_libraries(injguard_bundle INTERFACE m)
+target_link_libraries(injguard_bundle INTERFACE cjson m)
 set_target_properties(injguard_bundle PROPERTIES OUTPUT_NAME injguard LINKER_LANGUAGE C)

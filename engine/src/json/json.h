@@ -26,14 +26,41 @@ void ig_json_doc_free(ig_json_doc *doc);
  * Accepts what Python writes too: lone surrogates, NaN and Infinity. */
 ig_status ig_json_parse(ig_json_doc *doc, ig_text text, const ig_json **root, ig_error *error);
 
+/* Values lie in one array, in the order of the text. Read them through the accessors. */
+struct ig_json {
+    const char *source, *key, *string;
+    uint32_t source_size, key_size, string_size;
+    uint32_t to_next : 27; /* The distance to the next item of the same container, or 0. */
+    uint32_t type : 4;
+    uint32_t has_items : 1;
+};
+
 /* The accessors accept NULL and values of any type, and then answer "absent". */
-ig_json_type ig_json_type_of(const ig_json *value);
-const ig_json *ig_json_first(const ig_json *container);
-const ig_json *ig_json_next(const ig_json *item);
-ig_text ig_json_key(const ig_json *member);
-ig_text ig_json_string(const ig_json *value);
+static inline ig_json_type ig_json_type_of(const ig_json *value) {
+    return value ? (ig_json_type)value->type : IG_JSON_ABSENT;
+}
+
+static inline const ig_json *ig_json_first(const ig_json *container) {
+    return container && container->has_items ? container + 1 : NULL;
+}
+
+static inline const ig_json *ig_json_next(const ig_json *item) {
+    return item && item->to_next ? item + item->to_next : NULL;
+}
+
+static inline ig_text ig_json_key(const ig_json *member) {
+    return member ? (ig_text){member->key, member->key_size} : (ig_text){0};
+}
+
+static inline ig_text ig_json_string(const ig_json *value) {
+    return value ? (ig_text){value->string, value->string_size} : (ig_text){0};
+}
+
 /* The value exactly as it stands in the parsed text. */
-ig_text ig_json_source(const ig_json *value);
+static inline ig_text ig_json_source(const ig_json *value) {
+    return value ? (ig_text){value->source, value->source_size} : (ig_text){0};
+}
+
 /* The last member of that name, which is the one most parsers keep. Whatever is to be scanned
  * must be found by walking every member instead. */
 const ig_json *ig_json_get(const ig_json *object, const char *key);
@@ -44,5 +71,7 @@ const ig_json *ig_json_get(const ig_json *object, const char *key);
 /* Appends a quoted JSON string in valid UTF-8, with controls and invisible characters escaped;
  * `null` if the text is absent. */
 void ig_json_add_string(ig_buffer *out, ig_text text);
+/* Appends a value's source on one line and in valid UTF-8, otherwise as it was written. */
+void ig_json_add_source(ig_buffer *out, ig_text source);
 
 #endif

@@ -1,0 +1,20 @@
+/* Reads the strings, numbers and words of a JSON text. */
+#ifndef IG_JSON_TOKEN_H
+#define IG_JSON_TOKEN_H
+
+#include "json/json.h"
+
+/* Unescaping copies whole blocks, so its output needs this much spare room. */
+#define IG_JSON_BLOCK 32
+
+/* The first quote or backslash, or `end`. */
+const char *ig_json_find_special(const char *at, const char *end);
+
+/* Decodes a string's content to `*out`, which it advances. Stops at the closing quote, at the
+ * backslash of a bad escape, or at `end`. A lone surrogate becomes U+FFFD. */
+const char *ig_json_unescape(const char *at, const char *end, char **out);
+
+/* The end of the number or word at `at`, or NULL if there is none. */
+const char *ig_json_read_scalar(const char *at, const char *end, ig_json_type *type);
+
+#endif

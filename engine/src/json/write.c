@@ -1,0 +1,93 @@
+/* Writes text as JSON that is safe to print. */
+#include "json/json.h"
+
+#include "base/base.h"
+
+enum { INVALID = -1, REPLACEMENT = 0xFFFD };
+
+/* Reads one character and returns its size. A byte that starts none is INVALID. */
+static size_t read_utf8(const uint8_t *at, size_t left, int32_t *code) {
+    static const int32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    *code = *at < 0x80 ? *at : INVALID;
+    size_t size = *at >= 0xF0 ? 4 : *at >= 0xE0 ? 3 : 2;
+    if (*at < 0xC0 || *at > 0xF4 || size > left)
+        return 1;
+    int32_t value = *at & 0x7F >> size;
+    for (size_t i = 1; i < size; i++) {
+        if ((at[i] & 0xC0) != 0x80)
+            return 1;
+        value = value << 6 | (at[i] & 0x3F);
+    }
+    if (value < least[size] || value > 0x10FFFF || (value >= 0xD800 && value <= 0xDFFF))
+        return 1;
+    *code = value;
+    return size;
+}
+
+/* Controls, line separators, and Unicode's default-ignorable code points. */
+static bool is_unprintable(int32_t code) {
+    static const int32_t ranges[][2] = {
+        {INVALID, 0x1F},    {0x7F, 0x9F},       {0xAD, 0xAD},      {0x34F, 0x34F},
+        {0x61C, 0x61C},     {0x115F, 0x1160},   {0x17B4, 0x17B5},  {0x180B, 0x180F},
+        {0x200B, 0x200F},   {0x2028, 0x202E},   {0x2060, 0x206F},  {0x3164, 0x3164},
+        {0xFE00, 0xFE0F},   {0xFEFF, 0xFEFF},   {0xFFA0, 0xFFA0},  {0xFFF0, 0xFFFB},
+        {0x1BCA0, 0x1BCA3}, {0x1D173, 0x1D17A}, {0xE0000, 0xE0FFF}};
+    for (size_t i = 0; i < IG_COUNT(ranges) && code >= ranges[i][0]; i++)
+        if (code <= ranges[i][1])
+            return true;
+    return false;
+}
+
+static void add_escape(ig_buffer *out, int32_t code) {
+    static const char *const SHORT[] = {
+        ['\t'] = "\\t", ['\n'] = "\\n", ['\r'] = "\\r", ['"'] = "\\\"", ['\\'] = "\\\\"};
+    if ((size_t)code < IG_COUNT(SHORT) && SHORT[code])
+        ig_buffer_add(out, SHORT[code], 2);
+    else if (code > 0xFFFF)
+        ig_buffer_printf(out, "\\u%04x\\u%04x", 0xD800 + ((code - 0x10000) >> 10),
+                         0xDC00 + (code & 0x3FF));
+    else
+        ig_buffer_printf(out, "\\u%04x", code == INVALID ? REPLACEMENT : code);
+}
+
+void ig_json_add_string(ig_buffer *out, ig_text text) {
+    if (!text.data) {
+        ig_buffer_add_string(out, "null");
+        return;
+    }
+    ig_buffer_add(out, "\"", 1);
+    size_t written = 0;
+    for (size_t at = 0; at < text.size;) {
+        int32_t code;
+        size_t size = read_utf8((const uint8_t *)text.data + at, text.size - at, &code);
+        if (code == '"' || code == '\\' || is_unprintable(code)) {
+            ig_buffer_add(out, text.data + written, at - written);
+            add_escape(out, code);
+            written = at + size;
+        }
+        at += size;
+    }
+    ig_buffer_add(out, text.data + written, text.size - written);
+    ig_buffer_add(out, "\"", 1);
+}
+
+void ig_json_add_source(ig_buffer *out, ig_text source) {
+    bool in_string = false;
+    size_t written = 0;
+    for (size_t at = 0; at < source.size;) {
+        int32_t code;
+        size_t size = read_utf8((const uint8_t *)source.data + at, source.size - at, &code);
+        if (code == '"') {
+            in_string = !in_string;
+        } else if (code == '\\' && at + 1 < source.size) {
+            size++;
+        } else if (is_unprintable(code)) {
+            ig_buffer_add(out, source.data + written, at - written);
+            if (in_string)
+                add_escape(out, code);
+            written = at + size;
+        }
+        at += size;
+    }
+    ig_buffer_add(out, source.data + written, source.size - written);
+}
