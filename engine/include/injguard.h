@@ -91,7 +91,8 @@ typedef enum ig_via {
     IG_VIA_NUMBERS = 1 << 11, /* Decimal or binary character codes. */
     IG_VIA_ROT13 = 1 << 12,
     IG_VIA_REVERSED = 1 << 13,
-    IG_VIA_TYPOS = 1 << 14
+    IG_VIA_TYPOS = 1 << 14,
+    IG_VIA_CAESAR = 1 << 15 /* Any other shift of the alphabet than ROT13. */
 } ig_via;
 
 /* These return static strings, or NULL for a value that has no name. */

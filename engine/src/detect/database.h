@@ -1,0 +1,169 @@
+/* The compiled rules: what injguard-rulegen writes and the library reads in place.
+ *
+ * A file is a header, then each table, padded to 8 bytes. Hyperscan finds literals; a literal's id
+ * leads to its triggers; a trigger names the phrase that the literal is part of, and the steps that
+ * must match outwards from that phrase. */
+#ifndef IG_DATABASE_H
+#define IG_DATABASE_H
+
+#include "injguard.h"
+
+#include <hs/hs_common.h>
+
+#define IG_DB_MAGIC "injguard"
+enum { IG_DB_FORMAT = 1, IG_DB_ALIGNMENT = 8 };
+
+#if defined(__x86_64__)
+#define IG_DB_CPU "x86-64"
+#else
+#define IG_DB_CPU "aarch64"
+#endif
+
+typedef struct ig_db_rule_row {
+    uint32_t id, category, description; /* Offsets in the strings. */
+    uint8_t severity;
+    uint8_t sides;          /* A bit for each ig_side. */
+    uint8_t on_hidden_text; /* Fires on any words written in invisible characters. */
+    uint8_t unused;
+} ig_db_rule_row;
+
+/* One way for a rule to match, with its conditions: first `with`, then `unless`. */
+typedef struct ig_db_variant {
+    uint32_t rule;
+    uint32_t first_condition;
+    uint8_t with_count, unless_count;
+    uint8_t need; /* How many of the `with` conditions must hold. */
+    uint8_t sides;
+    uint32_t via; /* If not 0, the match must have come through one of these. */
+} ig_db_variant;
+
+typedef struct ig_db_condition {
+    uint32_t before, after; /* Steps outwards from the match; `after` alone if `within` is set. */
+    uint32_t within;        /* The words on each side in which it may start. */
+} ig_db_condition;
+
+/* A pattern, seen from the phrases that trigger it. */
+typedef struct ig_db_anchor {
+    uint32_t variant, set, before, after;
+} ig_db_anchor;
+
+typedef enum ig_trigger_kind {
+    IG_TRIGGER_PHRASE,
+    IG_TRIGGER_STEM,
+    IG_TRIGGER_SHIFTED, /* This and the next two have no anchor: they ask for a decoding. */
+    IG_TRIGGER_REVERSED,
+    IG_TRIGGER_TYPO,
+    IG_TRIGGER_KINDS
+} ig_trigger_kind;
+
+typedef struct ig_db_trigger {
+    uint32_t anchor;
+    int8_t back; /* From the end of the literal back to the start of the phrase. */
+    uint8_t size;
+    uint8_t kind;
+    uint8_t shift; /* How far along the alphabet a shifted letter is from its true one. */
+} ig_db_trigger;
+
+typedef enum ig_step_kind {
+    IG_STEP_DONE,
+    IG_STEP_PHRASE, /* `argument` is a set. */
+    IG_STEP_GAP,    /* `argument` is the most words to skip. */
+    IG_STEP_MARK,   /* `argument` is punctuation, and `marks` are ig_mark; all must be there. */
+    IG_STEP_NOT,    /* `argument` is a step that must fail. */
+    IG_STEP_EITHER, /* `argument` is a step to try before `next`. */
+    IG_STEP_GUARD,  /* `argument` is a set whose filter must pass: a quick way out of a choice. */
+    IG_STEP_KINDS
+} ig_step_kind;
+
+enum { IG_STEP_BACKWARD = 1, IG_STEP_WIDE = 2 /* A gap that may cross sentences. */ };
+
+/* Step 0 is the only DONE, and a step leads only to earlier ones. */
+typedef struct ig_db_step {
+    uint8_t kind;
+    uint8_t flags;
+    uint16_t marks;
+    uint32_t argument;
+    uint32_t next;
+} ig_db_step;
+
+enum { IG_FILTER_BITS = 1024, IG_FILTER_LETTERS = 3 };
+
+/* Phrases, as a tree of letters behind a filter on their first three. */
+typedef struct ig_db_set {
+    uint32_t root;
+    uint16_t longest;
+    uint16_t has_short; /* A phrase under three letters, filed under its first letter alone. */
+    uint64_t filter[IG_FILTER_BITS / 64];
+} ig_db_set;
+
+static inline uint32_t ig_filter_bit(uint32_t first_letters) {
+    return first_letters * UINT32_C(0x9e3779b1) >> 22;
+}
+
+enum {
+    IG_NODE_PHRASE = 1, /* A phrase ends here. */
+    IG_NODE_STEM = 2,   /* One ends here whose last word may go on. */
+    IG_NODE_JOINT = 4,  /* The phrases have a space before this letter. */
+    IG_NODE_ELL = 8,    /* Some phrase has `l` here, rather than `i`. */
+    IG_NODE_FIGURE = 16 /* Some phrase has a digit here. */
+};
+enum { IG_MAX_PHRASE = 100, IG_MAX_SUFFIX = 12 };
+
+typedef struct ig_db_node {
+    uint32_t first_child;
+    uint8_t child_count;
+    uint8_t letter;
+    uint8_t flags;
+    uint8_t unused;
+} ig_db_node;
+
+/* name, row type */
+#define IG_DB_TABLES(X)                                                                            \
+    X(strings, char)                                                                               \
+    X(rules, ig_db_rule_row)                                                                       \
+    X(variants, ig_db_variant)                                                                     \
+    X(conditions, ig_db_condition)                                                                 \
+    X(anchors, ig_db_anchor)                                                                       \
+    X(literals, uint32_t) /* Each literal's first trigger, then the number of triggers. */         \
+    X(triggers, ig_db_trigger)                                                                     \
+    X(steps, ig_db_step)                                                                           \
+    X(sets, ig_db_set)                                                                             \
+    X(nodes, ig_db_node)                                                                           \
+    X(spellings, uint32_t) /* Words whose typos are corrected, as offsets in the strings. */       \
+    X(hyperscan, char)
+
+typedef struct ig_db_header {
+    char magic[8];
+    uint32_t format;
+    uint32_t digest; /* Of everything after it. */
+    char cpu[12];
+    char engine[16]; /* Hyperscan's version number. */
+    uint32_t alphabet;
+#define IG_DB_COUNT(name, type) uint32_t name;
+    IG_DB_TABLES(IG_DB_COUNT)
+#undef IG_DB_COUNT
+} ig_db_header;
+
+struct ig_db {
+    const ig_db_header *header;
+#define IG_DB_POINTER(name, type) const type *name;
+    IG_DB_TABLES(IG_DB_POINTER)
+#undef IG_DB_POINTER
+    hs_database_t *engine;
+    ig_rule *public_rules;
+    void *owned; /* The file's bytes, unless they are built in. */
+};
+
+static inline size_t ig_db_padded(size_t size) {
+    return (size + IG_DB_ALIGNMENT - 1) / IG_DB_ALIGNMENT * IG_DB_ALIGNMENT;
+}
+
+/* A header, with no counts, that this build accepts. */
+ig_db_header ig_db_own_header(void);
+uint32_t ig_db_checksum(ig_text image);
+
+/* `image` must be aligned and outlive the database. `name` is for messages; NULL says that the
+ * image is this build's own, which then is not checked. */
+ig_status ig_db_load(ig_text image, const char *name, ig_db **out, ig_error *error);
+
+#endif

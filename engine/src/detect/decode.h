@@ -1,0 +1,36 @@
+/* Decoders. Each turns a stretch of the view into text, which is then scanned like any other. */
+#ifndef IG_DECODE_H
+#define IG_DECODE_H
+
+#include "detect/database.h"
+#include "detect/match.h"
+
+typedef struct ig_decoded {
+    const uint8_t *text;
+    uint32_t size;
+    ig_span source; /* In the view. */
+    ig_via via;
+} ig_decoded;
+
+typedef struct ig_decoder {
+    const ig_view *view;
+    void (*on_text)(void *user, const ig_decoded *decoded);
+    void *user;
+    uint8_t bits[IG_MAX_VIEW + IG_VECTOR_SLACK];
+    uint8_t text[IG_MAX_VIEW + IG_VECTOR_SLACK];
+} ig_decoder;
+
+/* These decode what surrounds `at`, from `floor` on, and say where it ends. */
+uint32_t ig_decode_run(ig_decoder *decoder, uint32_t floor, uint32_t at); /* Base64 or hex. */
+uint32_t ig_decode_numbers(ig_decoder *decoder, uint32_t floor, uint32_t at);
+uint32_t ig_decode_hidden(ig_decoder *decoder, uint32_t at);
+
+void ig_decode_shifted(ig_decoder *decoder, ig_span source, uint8_t shift);
+void ig_decode_reversed(ig_decoder *decoder, ig_span source);
+void ig_decode_typos(ig_decoder *decoder, const ig_db *db, ig_span source);
+
+static inline void ig_decoder_emit(ig_decoder *decoder, uint32_t size, ig_span source, ig_via via) {
+    decoder->on_text(decoder->user, &(ig_decoded){decoder->text, size, source, via});
+}
+
+#endif

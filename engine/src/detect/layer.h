@@ -1,0 +1,83 @@
+/* The detector's insides. The text is layer 0; what is decoded from a layer is scanned in the next.
+ */
+#ifndef IG_LAYER_H
+#define IG_LAYER_H
+
+#include "detect/decode.h"
+#include "detect/detect.h"
+
+#include <hs/hs_runtime.h>
+
+enum {
+    IG_LAYERS = 8,
+    IG_PIECE = 4096, /* Letters given to Hyperscan at once; they stay in the first-level cache. */
+    IG_CUE_KINDS = IG_TRIGGER_KINDS - IG_TRIGGER_SHIFTED,
+    IG_CUE_SPACING = 64, /* Closer cues of one kind are served by one decoding. */
+    IG_RECENT_REPORTS = 32
+};
+
+/* A word that asks for the text round it to be decoded. */
+typedef struct ig_cue {
+    uint32_t letter;
+    uint8_t kind, shift;
+} ig_cue;
+
+typedef struct ig_layer {
+    ig_detector *detector;
+    unsigned depth;
+    ig_decoded origin; /* Where in the layer above this one's text came from. */
+    uint32_t via;      /* Every decoding on the way here. */
+    unsigned sides;
+
+    /* The stream is never reset, which would cost as much as a short text. A literal that starts in
+     * an earlier text is dropped, since its phrase cannot be there. */
+    hs_stream_t *stream;
+    uint64_t streamed;
+    uint32_t next_letter; /* The first that Hyperscan has not seen. */
+    uint64_t next_offset; /* The first byte that is not yet letters. */
+    uint32_t hidden_until;
+    uint64_t cued_until[IG_CUE_KINDS];
+    uint32_t cue_count;
+    ig_cue cues[IG_CUE_KINDS * (IG_PIECE / IG_CUE_SPACING + 4)];
+
+    ig_letters letters;
+    ig_decoder decoder;
+} ig_layer;
+
+typedef struct ig_report {
+    uint32_t rule;
+    uint64_t start, end;
+} ig_report;
+
+struct ig_detector {
+    const ig_db *db;
+    const ig_vector *vector;
+    hs_scratch_t *scratch;
+    hs_stream_t *streams[IG_LAYERS];
+    ig_detect_options options;
+    ig_status status;
+    ig_rule_cost *costs;
+    size_t report_count;
+    ig_report recent[IG_RECENT_REPORTS];
+
+    ig_view chunks;        /* What is held of a text that arrives in chunks. */
+    uint64_t next_segment; /* The offset of the first segment in it that is not yet scanned. */
+    uint8_t mixed[IG_PIECE + 2 * IG_VECTOR_SLACK];
+    ig_layer layers[IG_LAYERS];
+    uint8_t chunk_bytes[IG_MAX_VIEW];
+};
+
+/* Passes the layer's letters up to `end` through Hyperscan, and reports the rules that match. */
+void ig_layer_search(ig_layer *layer, uint32_t end);
+
+/* Whether the policy and the side let this rule fire. */
+static inline bool ig_layer_wants(const ig_layer *layer, uint32_t rule, unsigned sides) {
+    const ig_detector *detector = layer->detector;
+    return sides & layer->sides &&
+           detector->db->rules[rule].severity >= detector->options.min_severity;
+}
+
+/* Reports a match between two offsets of the layer's text, which `view` shows. */
+void ig_layer_report(ig_layer *layer, const ig_view *view, ig_report match, uint32_t via);
+
+#endif

@@ -1,0 +1,268 @@
+#include "detect/match.h"
+
+#include "base/base.h"
+
+enum {
+    MAX_ENDS = 8,
+    /* A gap counts five lone letters as one word, so that spaced-out text fits the same rules. */
+    WORD_COST = 5,
+    /* Without spaces, shorter phrases are names in code, such as `systemPrompt`. */
+    MIN_RUN_TOGETHER = 20,
+    MIN_DISGUISED = 4 /* Shorter words must be spelled as they are. */
+};
+
+static inline bool filter_has(const ig_db_set *set, uint32_t first_letters) {
+    uint32_t bit = ig_filter_bit(first_letters);
+    return set->filter[bit / 64] >> (bit % 64) & 1;
+}
+
+static inline bool may_start_phrase(const ig_db_set *set, const uint8_t *letters) {
+    uint32_t first;
+    memcpy(&first, letters, sizeof first);
+    return filter_has(set, first & 0x7f7f7f) || (set->has_short && filter_has(set, first & 0x7f));
+}
+
+static inline const ig_db_node *child_of(const ig_db *db, const ig_db_node *node, uint8_t letter) {
+    const ig_db_node *child = db->nodes + node->first_child;
+    for (const ig_db_node *end = child + node->child_count; child < end; child++)
+        if (child->letter == letter)
+            return child;
+    return NULL;
+}
+
+/* `41` and `al` fold to the same letters as `AI`. */
+static bool is_spelled_out(const ig_matcher *m, const ig_db_node *node, ig_span word) {
+    bool has_letter = false;
+    for (uint32_t at = word.start; at < word.end; at++) {
+        node = child_of(m->db, node, m->text[at] & IG_LETTER_CODE);
+        uint16_t marks = ig_note_at(m->letters, at)->marks;
+        if (marks & IG_MARK_ELL && !(node->flags & IG_NODE_ELL))
+            return false;
+        has_letter |= !(marks & (IG_MARK_DIGIT | IG_MARK_SYMBOL)) || node->flags & IG_NODE_FIGURE;
+    }
+    return has_letter;
+}
+
+static bool is_run_together(const ig_matcher *m, uint32_t at) {
+    return !ig_starts_word(m->text, at) || (ig_note_at(m->letters, at)->marks & IG_MARK_HUMP &&
+                                            ig_is_latin_letter(m->text[at - 1]));
+}
+
+/* Where the phrases of `set` that start at `start` end, shortest first. */
+static inline __attribute__((always_inline)) unsigned
+find_ends(const ig_matcher *m, const ig_db_set *set, uint32_t start, uint32_t ends[MAX_ENDS],
+          bool exact) {
+    const ig_db_node *root = &m->db->nodes[set->root];
+    const ig_db_node *node = root;
+    uint32_t shortest = 0;
+    unsigned count = 0;
+    for (uint32_t at = start; at < m->reach.end && count < MAX_ENDS;) {
+        node = child_of(m->db, node, m->text[at] & IG_LETTER_CODE);
+        if (!node)
+            break;
+        if (exact && node->flags & IG_NODE_JOINT) {
+            if (is_run_together(m, at))
+                shortest = MIN_RUN_TOGETHER;
+            else if (ig_is_break(m, at, IG_JOINT_IN_PHRASE))
+                break;
+        }
+        at++;
+        if (!(node->flags & (IG_NODE_PHRASE | IG_NODE_STEM)) || at - start < shortest)
+            continue;
+        uint32_t limit =
+            IG_MIN(m->reach.end, at + (node->flags & IG_NODE_STEM ? IG_MAX_SUFFIX : 0));
+        uint32_t end = ig_next_word(m->text, at - 1, limit);
+        if (end <= limit && (!exact || at - start >= MIN_DISGUISED ||
+                             is_spelled_out(m, root, (ig_span){start, at})))
+            ends[count++] = end;
+    }
+    return count;
+}
+
+static unsigned phrase_ends(const ig_matcher *m, const ig_db_set *set, uint32_t start,
+                            uint32_t ends[MAX_ENDS]) {
+    return m->exact ? find_ends(m, set, start, ends, true) : find_ends(m, set, start, ends, false);
+}
+
+static bool is_phrase(const ig_matcher *m, const ig_db_set *set, ig_span span) {
+    uint32_t ends[MAX_ENDS];
+    for (unsigned count = phrase_ends(m, set, span.start, ends); count; count--)
+        if (ends[count - 1] == span.end)
+            return true;
+    return false;
+}
+
+/* `is_open` says that a break at `at` is expected, since a mark or a wide gap led here. */
+static bool run(ig_matcher *m, uint32_t index, uint32_t at, bool is_open);
+
+static bool is_cut_off(const ig_matcher *m, uint32_t at, bool is_open, ig_joint joint) {
+    return m->exact && !is_open && ig_is_break(m, at, joint);
+}
+
+static bool run_phrase_forward(ig_matcher *m, const ig_db_step *step, uint32_t at, bool is_open) {
+    const ig_db_set *set = &m->db->sets[step->argument];
+    if (!may_start_phrase(set, m->text + at))
+        return false;
+    uint32_t ends[MAX_ENDS];
+    unsigned count = phrase_ends(m, set, at, ends);
+    if (!count || is_cut_off(m, at, is_open, IG_JOINT_BETWEEN))
+        return false;
+    while (count)
+        if (run(m, step->next, ends[--count], false))
+            return true;
+    return false;
+}
+
+static bool run_phrase_backward(ig_matcher *m, const ig_db_step *step, uint32_t at, bool is_open) {
+    const ig_db_set *set = &m->db->sets[step->argument];
+    uint32_t limit = at - IG_MIN(at - m->reach.start, set->longest);
+    for (uint32_t start = at; (start = ig_previous_word(m->text, start, limit)) != UINT32_MAX;)
+        if (may_start_phrase(set, m->text + start) && is_phrase(m, set, (ig_span){start, at}) &&
+            !is_cut_off(m, at, is_open, IG_JOINT_BETWEEN) && run(m, step->next, start, false))
+            return true;
+    return false;
+}
+
+/* Moves `at` by one word, if the budget and the reach allow. */
+static inline bool skip_word(const ig_matcher *m, bool backward, uint32_t *at, int64_t *budget) {
+    uint32_t next = backward ? ig_previous_word(m->text, *at, m->reach.start)
+                             : ig_next_word(m->text, *at, m->reach.end);
+    if (next > m->reach.end)
+        return false;
+    *budget -= next == *at + 1 || next + 1 == *at ? 1 : WORD_COST;
+    *at = next;
+    return *budget >= 0;
+}
+
+static bool run_gap(ig_matcher *m, const ig_db_step *step, uint32_t at, bool is_open) {
+    bool is_wide = step->flags & IG_STEP_WIDE;
+    int64_t budget = (int64_t)step->argument * WORD_COST;
+    for (is_open |= is_wide; !run(m, step->next, at, is_open); is_open = is_wide)
+        if (is_cut_off(m, at, is_open, IG_JOINT_IN_GAP) ||
+            !skip_word(m, step->flags & IG_STEP_BACKWARD, &at, &budget))
+            return false;
+    return true;
+}
+
+static bool has_marks(const ig_matcher *m, const ig_db_step *step, uint32_t at) {
+    const ig_note *note = ig_note_at(m->letters, at);
+    return (note->punct & step->argument) == step->argument &&
+           (note->marks & step->marks) == step->marks;
+}
+
+static bool run(ig_matcher *m, uint32_t index, uint32_t at, bool is_open) {
+    for (const ig_db_step *step = &m->db->steps[index];; step = &m->db->steps[step->next]) {
+        switch (step->kind) {
+        case IG_STEP_PHRASE:
+            return step->flags & IG_STEP_BACKWARD ? run_phrase_backward(m, step, at, is_open)
+                                                  : run_phrase_forward(m, step, at, is_open);
+        case IG_STEP_GAP:
+            return run_gap(m, step, at, is_open);
+        case IG_STEP_MARK:
+            if (m->exact && !has_marks(m, step, at))
+                return false;
+            is_open |= step->argument || step->marks & ~(IG_MARK_UPPER | IG_MARK_DIGIT);
+            break;
+        case IG_STEP_NOT:
+            if (m->exact && run(m, step->argument, at, false))
+                return false;
+            break;
+        case IG_STEP_EITHER:
+            if (run(m, step->argument, at, is_open))
+                return true;
+            break;
+        case IG_STEP_GUARD:
+            if (!may_start_phrase(&m->db->sets[step->argument], m->text + at))
+                return false;
+            break;
+        default:
+            m->reached = at;
+            return true;
+        }
+    }
+}
+
+/* Matches the letters alone first, and only then what stood between them. */
+static bool run_twice(ig_matcher *m, uint32_t index, uint32_t at) {
+    m->exact = false;
+    if (!run(m, index, at, true))
+        return false;
+    m->exact = true;
+    return run(m, index, at, true);
+}
+
+/* Widens `span` by the steps on each side of it. */
+static bool run_outwards(ig_matcher *m, uint32_t before, uint32_t after, ig_span *span) {
+    m->exact = false;
+    if (!run(m, after, span->end, false) || !run(m, before, span->start, false))
+        return false;
+    m->exact = true;
+    if (!run(m, after, span->end, false))
+        return false;
+    uint32_t end = m->reached;
+    if (!run(m, before, span->start, false))
+        return false;
+    *span = (ig_span){m->reached, end};
+    return true;
+}
+
+/* Looks for a condition that stands apart from the match, and says where. */
+static bool find_nearby(ig_matcher *m, const ig_db_condition *condition, ig_span *span) {
+    int64_t budget = (int64_t)condition->within * WORD_COST;
+    uint32_t at = span->end;
+    do {
+        if (run_twice(m, condition->after, at)) {
+            span->end = m->reached;
+            return true;
+        }
+    } while (skip_word(m, false, &at, &budget));
+
+    uint32_t reach_end = m->reach.end;
+    m->reach.end = span->start;
+    budget = (int64_t)condition->within * WORD_COST;
+    bool found = false;
+    for (at = span->start; !found && skip_word(m, true, &at, &budget);)
+        found = run_twice(m, condition->after, at);
+    m->reach.end = reach_end;
+    if (found)
+        span->start = at;
+    return found;
+}
+
+static bool holds(ig_matcher *m, const ig_db_condition *condition, ig_span *span) {
+    return condition->within ? find_nearby(m, condition, span)
+                             : run_outwards(m, condition->before, condition->after, span);
+}
+
+static bool has_support(ig_matcher *m, const ig_db_variant *variant, ig_span match, ig_span *all) {
+    const ig_db_condition *conditions = m->db->conditions + variant->first_condition;
+    unsigned missing = variant->need;
+    *all = match;
+    for (unsigned i = 0; missing && i + missing <= variant->with_count; i++) {
+        ig_span found = match;
+        if (holds(m, &conditions[i], &found)) {
+            *all = (ig_span){IG_MIN(all->start, found.start), IG_MAX(all->end, found.end)};
+            missing--;
+        }
+    }
+    return missing == 0;
+}
+
+static bool is_excused(ig_matcher *m, const ig_db_variant *variant, ig_span match) {
+    const ig_db_condition *conditions =
+        m->db->conditions + variant->first_condition + variant->with_count;
+    for (unsigned i = 0; i < variant->unless_count; i++) {
+        ig_span found = match;
+        if (holds(m, &conditions[i], &found))
+            return true;
+    }
+    return false;
+}
+
+bool ig_match_anchor(ig_matcher *m, const ig_db_anchor *anchor, ig_span phrase, ig_span *span) {
+    const ig_db_variant *variant = &m->db->variants[anchor->variant];
+    const ig_db_set *set = &m->db->sets[anchor->set];
+    ig_span match = phrase;
+    return run_outwards(m, anchor->before, anchor->after, &match) && is_phrase(m, set, phrase) &&
+           has_support(m, variant, match, span) && !is_excused(m, variant, match);
+}

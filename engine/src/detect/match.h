@@ -1,0 +1,65 @@
+/* Confirms a trigger: matches its pattern outwards through the letters, then the conditions. */
+#ifndef IG_MATCH_H
+#define IG_MATCH_H
+
+#include "detect/database.h"
+#include "detect/letters.h"
+
+typedef struct ig_span {
+    uint32_t start, end;
+} ig_span;
+
+typedef struct ig_matcher {
+    const ig_db *db;
+    ig_letters *letters;
+    const uint8_t *text; /* The letters themselves. */
+    ig_span reach;
+    /* A first pass looks at letters alone. Only what passes it is worth the notes that say what
+     * stood between them. */
+    bool exact;
+    uint32_t reached; /* Where the last successful run ended. */
+} ig_matcher;
+
+static inline bool ig_starts_word(const uint8_t *letters, uint32_t at) {
+    return letters[at] & IG_WORD_START;
+}
+
+/* The first word start after `at`, or something past `limit`. */
+static inline uint32_t ig_next_word(const uint8_t *letters, uint32_t at, uint32_t limit) {
+    for (at++; at <= limit; at += 8) {
+        uint64_t eight;
+        __builtin_memcpy(&eight, letters + at, sizeof eight);
+        eight &= UINT64_C(0x8080808080808080);
+        if (eight)
+            return at + (uint32_t)__builtin_ctzll(eight) / 8;
+    }
+    return at;
+}
+
+/* The last word start before `at`, or UINT32_MAX if there is none from `limit` on. */
+static inline uint32_t ig_previous_word(const uint8_t *letters, uint32_t at, uint32_t limit) {
+    for (int64_t end = at; end > limit; end -= 8) {
+        uint64_t eight;
+        __builtin_memcpy(&eight, letters + end - 8, sizeof eight);
+        eight &= UINT64_C(0x8080808080808080);
+        if (eight) {
+            int64_t start = end - 1 - __builtin_clzll(eight) / 8;
+            return start >= limit ? (uint32_t)start : UINT32_MAX;
+        }
+    }
+    return UINT32_MAX;
+}
+
+/* Whether the anchor's rule matches round `phrase`; if so, `span` covers the evidence. */
+bool ig_match_anchor(ig_matcher *matcher, const ig_db_anchor *anchor, ig_span phrase,
+                     ig_span *span);
+
+typedef enum ig_joint { IG_JOINT_IN_GAP, IG_JOINT_IN_PHRASE, IG_JOINT_BETWEEN } ig_joint;
+
+/* Whether what stands before the word at `at` keeps it from reading on from the word before. */
+bool ig_is_break(const ig_matcher *matcher, uint32_t at, ig_joint joint);
+
+/* The ig_via of the disguises that the letters of `span` wore. */
+uint32_t ig_span_via(const ig_matcher *matcher, ig_span span);
+
+#endif

@@ -1,0 +1,124 @@
+/* Streams a layer's letters through Hyperscan, and follows up each literal that it finds. */
+#include "base/base.h"
+#include "detect/layer.h"
+
+#include <time.h>
+
+/* Bytes decoded on each side of a cue, and how far on the same decoding serves later cues. */
+enum { CUE_CONTEXT = 300, CUE_STRIDE = 900 };
+
+static void try_anchor(ig_layer *layer, const ig_db_anchor *anchor, ig_span phrase) {
+    const ig_db *db = layer->detector->db;
+    const ig_db_variant *variant = &db->variants[anchor->variant];
+    if (!ig_layer_wants(layer, variant->rule, variant->sides))
+        return;
+    ig_letters *letters = &layer->letters;
+    /* The reach counts from the literal, which may lie this far from the phrase. */
+    const uint32_t reach = IG_REACH - (INT8_MAX + 1);
+    ig_matcher matcher = {.db = db, .letters = letters, .text = letters->out.letters};
+    matcher.reach.start = phrase.start - IG_MIN(phrase.start, reach);
+    matcher.reach.end = IG_MIN(letters->out.count, phrase.end + reach);
+    ig_span span;
+    if (!ig_match_anchor(&matcher, anchor, phrase, &span))
+        return;
+    uint32_t via = layer->via | ig_span_via(&matcher, span);
+    if (variant->via && !(variant->via & via))
+        return;
+    const ig_note *last = ig_note_at(letters, span.end - 1);
+    ig_report match = {variant->rule, ig_note_at(letters, span.start)->offset,
+                       (uint64_t)last->offset + last->size};
+    ig_layer_report(layer, &letters->view, match, via);
+}
+
+static uint64_t nanoseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+static void time_anchor(ig_layer *layer, const ig_db_anchor *anchor, ig_span phrase) {
+    ig_rule_cost *cost = &layer->detector->costs[anchor - layer->detector->db->anchors];
+    uint64_t start = nanoseconds();
+    try_anchor(layer, anchor, phrase);
+    cost->nanoseconds += nanoseconds() - start;
+    cost->triggers++;
+}
+
+/* Decoding has to wait, since Hyperscan cannot be called from its own callback. */
+static void queue_cue(ig_layer *layer, ig_cue cue) {
+    if (layer->via & (IG_VIA_ROT13 | IG_VIA_CAESAR | IG_VIA_REVERSED | IG_VIA_TYPOS))
+        return;
+    for (uint32_t i = layer->cue_count; i--;) {
+        if (layer->cues[i].kind != cue.kind)
+            continue;
+        if (cue.letter < layer->cues[i].letter + IG_CUE_SPACING)
+            return;
+        break;
+    }
+    if (layer->cue_count < IG_COUNT(layer->cues))
+        layer->cues[layer->cue_count++] = cue;
+}
+
+static int on_literal(unsigned id, unsigned long long from, unsigned long long to, unsigned flags,
+                      void *user) {
+    (void)from;
+    (void)flags;
+    ig_layer *layer = user;
+    const ig_db *db = layer->detector->db;
+    const uint8_t *letters = layer->letters.out.letters;
+    uint32_t count = layer->letters.out.count;
+    uint32_t literal_end = layer->next_letter + (uint32_t)(to - layer->streamed);
+    for (uint32_t i = db->literals[id]; i < db->literals[id + 1]; i++) {
+        const ig_db_trigger *trigger = &db->triggers[i];
+        uint32_t start = (uint32_t)((int32_t)literal_end - trigger->back);
+        if (start >= count || !ig_starts_word(letters, start))
+            continue;
+        uint32_t suffix = trigger->kind == IG_TRIGGER_STEM ? IG_MAX_SUFFIX : 0;
+        uint32_t limit = IG_MIN(count, start + trigger->size + suffix);
+        ig_span phrase = {start, ig_next_word(letters, start + trigger->size - 1, limit)};
+        if (phrase.end > limit)
+            continue;
+        if (trigger->kind >= IG_TRIGGER_SHIFTED)
+            queue_cue(layer, (ig_cue){start, trigger->kind, trigger->shift});
+        else if (layer->detector->costs)
+            time_anchor(layer, &db->anchors[trigger->anchor], phrase);
+        else
+            try_anchor(layer, &db->anchors[trigger->anchor], phrase);
+    }
+    return 0;
+}
+
+static void follow_cue(ig_layer *layer, ig_cue cue) {
+    const ig_view *view = &layer->letters.view;
+    uint64_t offset = ig_note_at(&layer->letters, cue.letter)->offset;
+    uint64_t *cued_until = &layer->cued_until[cue.kind - IG_TRIGGER_SHIFTED];
+    if (offset < *cued_until)
+        return;
+    *cued_until = offset + CUE_STRIDE;
+    uint32_t at = (uint32_t)(IG_MAX(offset, view->offset) - view->offset);
+    ig_span source = {at - IG_MIN(at, (uint32_t)CUE_CONTEXT),
+                      IG_MIN(view->size, at + CUE_STRIDE + 2 * CUE_CONTEXT)};
+    if (cue.kind == IG_TRIGGER_SHIFTED)
+        ig_decode_shifted(&layer->decoder, source, cue.shift);
+    else if (cue.kind == IG_TRIGGER_REVERSED)
+        ig_decode_reversed(&layer->decoder, source);
+    else
+        ig_decode_typos(&layer->decoder, layer->detector->db, source);
+}
+
+void ig_layer_search(ig_layer *layer, uint32_t end) {
+    ig_detector *detector = layer->detector;
+    while (layer->next_letter < end) {
+        uint32_t size = IG_MIN(end - layer->next_letter, (uint32_t)IG_PIECE);
+        detector->vector->mix(detector->mixed, layer->letters.out.letters + layer->next_letter,
+                              size);
+        if (hs_scan_stream(layer->stream, (const char *)detector->mixed, size, 0, detector->scratch,
+                           on_literal, layer) != HS_SUCCESS)
+            detector->status = IG_ERR_ENGINE;
+        layer->streamed += size;
+        layer->next_letter += size;
+        for (uint32_t i = 0; i < layer->cue_count; i++)
+            follow_cue(layer, layer->cues[i]);
+        layer->cue_count = 0;
+    }
+}

@@ -1,0 +1,38 @@
+#include "detect/vector.h"
+
+#if defined(__aarch64__)
+#include <arm_neon.h>
+#include <string.h>
+
+#define WIDTH 16
+#define TARGET
+typedef uint8_t bytes __attribute__((vector_size(WIDTH)));
+
+static inline uint8x16_t own_bit(void) {
+    return vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201));
+}
+
+static inline uint64_t top_bits(bytes v) {
+    uint8x16_t weights = vandq_u8((uint8x16_t)(v > 0x7f), own_bit());
+    return vaddv_u8(vget_low_u8(weights)) | (uint64_t)vaddv_u8(vget_high_u8(weights)) << 8;
+}
+
+static inline bytes spread(uint64_t mask) {
+    uint8x16_t copies = vcombine_u8(vdup_n_u8((uint8_t)mask), vdup_n_u8((uint8_t)(mask >> 8)));
+    return (bytes)vtstq_u8(copies, own_bit());
+}
+
+static inline bytes lookup(const uint8_t table[16], bytes index) {
+    return (bytes)vqtbl1q_u8(vld1q_u8(table), (uint8x16_t)index);
+}
+
+static inline uint64_t shuffle_8(uint64_t eight_bytes, uint64_t positions) {
+    uint8x8_t packed = vtbl1_u8(vcreate_u8(eight_bytes), vcreate_u8(positions));
+    return vget_lane_u64(vreinterpret_u64_u8(packed), 0);
+}
+
+#include "detect/vector_narrow.inc"
+#include "detect/vector_passes.inc"
+
+const ig_vector ig_vector_neon = {"NEON", squeeze, mix, find_run};
+#endif

@@ -1,0 +1,33 @@
+#include "detect/vector.h"
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+#include <string.h>
+
+#define WIDTH 16
+/* No more than Hyperscan itself needs. */
+#define TARGET __attribute__((target("ssse3")))
+typedef uint8_t bytes __attribute__((vector_size(WIDTH)));
+
+TARGET static inline uint64_t top_bits(bytes v) {
+    return (uint32_t)_mm_movemask_epi8((__m128i)v);
+}
+
+TARGET static inline bytes spread(uint64_t mask) {
+    __m128i owners = _mm_set_epi64x(0x0101010101010101, 0);
+    bytes copies = (bytes)_mm_shuffle_epi8(_mm_cvtsi32_si128((int)mask), owners);
+    bytes own_bit = (bytes)_mm_set1_epi64x((long long)0x8040201008040201);
+    return (bytes)((copies & own_bit) == own_bit);
+}
+
+TARGET static inline bytes lookup(const uint8_t table[16], bytes index) {
+    return (bytes)_mm_shuffle_epi8(_mm_loadu_si128((const __m128i *)table), (__m128i)index);
+}
+
+#include "detect/vector_x86.inc"
+
+#include "detect/vector_narrow.inc"
+#include "detect/vector_passes.inc"
+
+const ig_vector ig_vector_sse = {"SSSE3", squeeze, mix, find_run};
+#endif

@@ -1,0 +1,6 @@
+/* What the SSE and AVX2 passes share. */
+
+TARGET static inline uint64_t shuffle_8(uint64_t eight_bytes, uint64_t positions) {
+    return (uint64_t)_mm_cvtsi128_si64(_mm_shuffle_epi8(_mm_cvtsi64_si128((long long)eight_bytes),
+                                                        _mm_cvtsi64_si128((long long)positions)));
+}
