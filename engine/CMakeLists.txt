@@ -1,11 +1,36 @@
 # libinjguard, static and shared, from one set of objects.
 find_library(CJSON_LIBRARY cjson REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS src/*/*.c)
+file(GLOB detector_sources CONFIGURE_DEPENDS src/detect/*.c src/base/*.c)
+set(opener ${CMAKE_CURRENT_SOURCE_DIR}/src/detect/open.c)
+list(REMOVE_ITEM sources ${detector_sources})
+list(REMOVE_ITEM detector_sources ${opener})
+
+# The detector comes first: injguard-rulegen runs on it to make the database that the rest embeds.
+set(alphabet ${CMAKE_CURRENT_BINARY_DIR}/alphabet.c)
+add_custom_command(OUTPUT ${alphabet} COMMAND generate-alphabet ${alphabet}
+                   DEPENDS generate-alphabet VERBATIM)
+add_library(injguard_detector OBJECT ${detector_sources} ${alphabet})
+target_include_directories(injguard_detector PUBLIC include src)
+target_include_directories(injguard_detector SYSTEM PUBLIC ${Hyperscan_INCLUDE_DIR})
+
+set(database ${CMAKE_CURRENT_BINARY_DIR}/shipped.db)
+file(GLOB_RECURSE rule_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/rules/*)
+add_custom_command(OUTPUT ${database}
+  COMMAND injguard-rulegen --standalone --output ${database} rules
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DEPENDS injguard-rulegen ${rule_files} VERBATIM)
+add_library(injguard_opener OBJECT ${opener} ${database})
+target_include_directories(injguard_opener PRIVATE include src)
+target_link_libraries(injguard_opener PRIVATE Hyperscan::runtime)
+set_source_files_properties(${opener} PROPERTIES OBJECT_DEPENDS ${database}
+                            COMPILE_DEFINITIONS IG_SHIPPED_DATABASE="${database}")
+
 add_library(injguard_objects OBJECT ${sources})
 target_include_directories(injguard_objects PUBLIC include src)
 target_link_libraries(injguard_objects PUBLIC Hyperscan::runtime)
 
-set(objects $<TARGET_OBJECTS:injguard_objects>)
+set(objects $<TARGET_OBJECTS:injguard_detector> $<TARGET_OBJECTS:injguard_opener>
+            $<TARGET_OBJECTS:injguard_objects>)
 
 # For this tree's programs and tests, which also use the internal headers.
 add_library(injguard_static STATIC ${objects})

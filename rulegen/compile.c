@@ -1,0 +1,150 @@
+#include "compile.h"
+
+#include <math.h>
+
+/* Triggers in a megabyte; at this rate one pattern takes about 2% of a scan's time. */
+static const double SLOW_RATE = 250;
+enum { MANY_LITERALS = 1500 };
+
+static void check_rule(const rule *r) {
+    unsigned hits = 0;
+    for (unsigned i = 0; i < r->examples->len; i++)
+        hits += ((const example *)r->examples->pdata[i])->must_match;
+    const struct {
+        bool is_there;
+        const char *key;
+    } required[] = {{r->severity, "severity"},
+                    {r->description && *r->description, "description"},
+                    {r->variants->len || r->on_hidden_text, "match"},
+                    {hits, "hit"},
+                    {hits < r->examples->len, "miss"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(required); i++)
+        if (!required[i].is_there)
+            report_error(
+                r->where,
+                "a rule needs a severity, a description, a pattern, and examples that must "
+                "(hit) and must not (miss) match",
+                "rule `%s` has no `%s:` line", r->id, required[i].key);
+    if (r->shared.with->len)
+        report_error(((const condition *)r->shared.with->pdata[0])->tree->where,
+                     "move it below the `match` lines that it qualifies",
+                     "`with` comes before any `match`");
+}
+
+static ig_db_condition compile_condition(tables *t, const condition *source,
+                                         const word_lists *lists) {
+    const pattern *tree = simplify_pattern(source->tree, lists);
+    unsigned count = tree->kind == PATTERN_SEQUENCE ? tree->items->len : 0;
+    for (unsigned i = 0; i < count; i++)
+        if (pattern_item(tree, i)->kind == PATTERN_MATCH)
+            return (ig_db_condition){
+                .before = tables_add_step(t, graph_add_items(t->graph, tree, 0, i, true, 0)),
+                .after =
+                    tables_add_step(t, graph_add_items(t->graph, tree, i + 1, count, false, 0))};
+    return (ig_db_condition){.after = tables_add_step(t, graph_add(t->graph, tree, false, 0)),
+                             .within = source->within};
+}
+
+static uint8_t add_conditions(tables *t, const GPtrArray *conditions, const word_lists *lists) {
+    for (unsigned i = 0; i < conditions->len; i++) {
+        const condition *source = conditions->pdata[i];
+        if (i == UINT8_MAX)
+            report_error(source->tree->where, "join some in a word list", "too many conditions");
+        ig_db_condition row = compile_condition(t, source, lists);
+        g_array_append_val(t->conditions, row);
+    }
+    return (uint8_t)conditions->len;
+}
+
+static void judge_plan(const plan *chosen, place where) {
+    if (isinf(chosen->cost))
+        report_error(where,
+                     "every match must hold four letters in a row that the pattern spells out; "
+                     "add a word that is not optional, or lengthen the short ones",
+                     "this pattern has nothing to search for");
+    else if (chosen->rate > SLOW_RATE)
+        report_warning(where,
+                       "hang it on a rarer word, or on two words with no gap between them; move "
+                       "common words to a `with` line",
+                       "slow pattern: tried about %.0f times in a megabyte of ordinary text",
+                       chosen->rate);
+    else if (chosen->triggers->len > MANY_LITERALS)
+        report_warning(where, "hang it on a shorter list of rarer words",
+                       "slow pattern: it needs %u literals", chosen->triggers->len);
+}
+
+static void add_match(tables *t, pattern *source, const word_lists *lists) {
+    unsigned errors = error_count();
+    const pattern *tree = simplify_pattern(source, lists);
+    graph_add(t->graph, tree, false, 0); /* Finds a misplaced `@`. */
+    if (error_count() > errors)
+        return;
+    plan chosen = plan_pattern(t->graph, tree);
+    judge_plan(&chosen, source->where);
+    for (unsigned i = 0; i < chosen.triggers->len; i++)
+        g_array_index(chosen.triggers, planned_trigger, i).row.anchor += t->anchors->len;
+    g_array_append_vals(t->planned, chosen.triggers->data, chosen.triggers->len);
+    for (unsigned i = 0; i < chosen.anchors->len; i++) {
+        ig_db_anchor planned = g_array_index(chosen.anchors, ig_db_anchor, i);
+        ig_db_anchor row = {.variant = t->variants->len, .set = tables_add_set(t, planned.set)};
+        row.before = tables_add_step(t, planned.before);
+        row.after = tables_add_step(t, planned.after);
+        g_array_append_val(t->anchors, row);
+        g_array_append_val(t->anchor_places, source->where);
+    }
+}
+
+static unsigned sides_of(const rule *r, const variant *v) {
+    if (v->sides)
+        return v->sides;
+    return r->shared.sides ? r->shared.sides : BOTH_SIDES;
+}
+
+static void add_variant(tables *t, const rule *r, variant *v, const word_lists *lists) {
+    ig_db_variant row = {.rule = t->rules->len,
+                         .first_condition = t->conditions->len,
+                         .need = (uint8_t)(v->need ? v->need : v->with->len),
+                         .sides = (uint8_t)sides_of(r, v),
+                         .via = v->via ? v->via : r->shared.via};
+    g_ptr_array_extend(v->unless, r->shared.unless, NULL, NULL);
+    row.with_count = add_conditions(t, v->with, lists);
+    row.unless_count = add_conditions(t, v->unless, lists);
+    for (unsigned i = 0; i < v->matches->len; i++)
+        add_match(t, v->matches->pdata[i], lists);
+    g_array_append_val(t->variants, row);
+}
+
+static void add_rule(tables *t, const rule *r, const word_lists *lists) {
+    ig_db_rule_row row = {.severity = (uint8_t)r->severity,
+                          .sides = (uint8_t)(r->on_hidden_text ? sides_of(r, &r->shared) : 0),
+                          .on_hidden_text = r->on_hidden_text};
+    row.id = tables_add_string(t, r->id);
+    row.category = tables_add_string(t, r->category);
+    row.description = tables_add_string(t, r->description);
+    for (unsigned i = 0; i < r->variants->len; i++) {
+        add_variant(t, r, r->variants->pdata[i], lists);
+        row.sides |= (uint8_t)sides_of(r, r->variants->pdata[i]);
+    }
+    g_array_append_val(t->rules, row);
+}
+
+static void check_list(gpointer name, gpointer entries, gpointer unused) {
+    (void)unused;
+    const pattern *list = entries;
+    if (list->items->len == 0)
+        report_error(list->where, "put its entries below it, indented and with commas between them",
+                     "word list `%s` is empty", (const char *)name);
+}
+
+tables *compile_rules(rule_set *set) {
+    tables *t = tables_new();
+    g_hash_table_foreach(set->lists.own, check_list, NULL);
+    for (unsigned i = 0; i < set->rules->len; i++)
+        check_rule(set->rules->pdata[i]);
+    if (error_count())
+        return t;
+    for (unsigned i = 0; i < set->rules->len; i++)
+        add_rule(t, set->rules->pdata[i], &set->lists);
+    compile_cues(set, t);
+    return t;
+}

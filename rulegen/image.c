@@ -1,0 +1,88 @@
+#include "detect/alphabet.h"
+#include "tables.h"
+
+#include <hs/hs.h>
+#include <stdlib.h>
+
+static int compare_triggers(const void *a, const void *b) {
+    const planned_trigger *first = a;
+    const planned_trigger *second = b;
+    int order = strcmp(first->letters, second->letters);
+    return order ? order : memcmp(&first->row, &second->row, sizeof first->row);
+}
+
+static char *expression_of(const char *letters) {
+    GString *expression = g_string_new(NULL);
+    for (const char *at = letters + IG_MIX_HISTORY; *at; at++)
+        g_string_append_printf(expression, "\\x%02x", IG_MIX(at[-2], at[-1], at[0]) & 0xffU);
+    return g_string_free(expression, false);
+}
+
+/* Fills the tables of literals and triggers, and returns each literal as an expression. */
+static GPtrArray *number_literals(tables *t) {
+    GPtrArray *expressions = g_ptr_array_new_with_free_func(g_free);
+    g_array_sort(t->planned, compare_triggers);
+    for (unsigned i = 0; i < t->planned->len; i++) {
+        const planned_trigger *trigger = &g_array_index(t->planned, planned_trigger, i);
+        if (i && compare_triggers(trigger - 1, trigger) == 0)
+            continue;
+        if (i == 0 || strcmp(trigger[-1].letters, trigger->letters) != 0) {
+            g_array_append_val(t->literals, t->triggers->len);
+            g_ptr_array_add(expressions, expression_of(trigger->letters));
+        }
+        g_array_append_val(t->triggers, trigger->row);
+    }
+    g_array_append_val(t->literals, t->triggers->len);
+    return expressions;
+}
+
+static bool compile_literals(tables *t) {
+    g_autoptr(GPtrArray) expressions = number_literals(t);
+    g_autofree unsigned *ids = g_new(unsigned, expressions->len);
+    for (unsigned i = 0; i < expressions->len; i++)
+        ids[i] = i;
+    /* For a plain CPU: it costs no speed, and the file then loads on any machine. */
+    const hs_platform_info_t platform = {0};
+    hs_database_t *database;
+    hs_compile_error_t *error;
+    if (hs_compile_multi((const char *const *)expressions->pdata, NULL, ids, expressions->len,
+                         HS_MODE_STREAM, &platform, &database, &error) != HS_SUCCESS) {
+        g_printerr("injguard-rulegen: Hyperscan refused the rules: %s\n", error->message);
+        hs_free_compile_error(error);
+        return false;
+    }
+    char *bytes;
+    size_t size;
+    hs_error_t result = hs_serialize_database(database, &bytes, &size);
+    hs_free_database(database);
+    if (result != HS_SUCCESS) {
+        g_printerr("injguard-rulegen: Hyperscan cannot write the database (error %d)\n", result);
+        return false;
+    }
+    g_array_append_vals(t->hyperscan, bytes, (unsigned)size);
+    free(bytes);
+    return true;
+}
+
+static void append_padded(GByteArray *image, const void *data, size_t size) {
+    static const uint8_t zeros[IG_DB_ALIGNMENT];
+    g_byte_array_append(image, data, (unsigned)size);
+    g_byte_array_append(image, zeros, (unsigned)(ig_db_padded(size) - size));
+}
+
+GBytes *tables_to_image(tables *t) {
+    if (!compile_literals(t))
+        return NULL;
+    ig_db_header header = ig_db_own_header();
+    GByteArray *image = g_byte_array_new();
+    append_padded(image, &header, sizeof header);
+#define APPEND(name, type)                                                                         \
+    header.name = t->name->len;                                                                    \
+    append_padded(image, t->name->data, t->name->len * sizeof(type));
+    IG_DB_TABLES(APPEND)
+#undef APPEND
+    memcpy(image->data, &header, sizeof header);
+    header.digest = ig_db_checksum((ig_text){(const char *)image->data, image->len});
+    memcpy(image->data, &header, sizeof header);
+    return g_byte_array_free_to_bytes(image);
+}

@@ -1,0 +1,52 @@
+/* What the rule files say. A compiler runs once and exits, so none of this is ever freed. */
+#ifndef RULEGEN_RULE_SET_H
+#define RULEGEN_RULE_SET_H
+
+#include "pattern.h"
+
+enum { BOTH_SIDES = 1 << IG_SIDE_CALL | 1 << IG_SIDE_RESULT, DEFAULT_WITHIN = 20 };
+
+typedef struct condition {
+    pattern *tree;
+    unsigned within;
+} condition;
+
+/* `match` lines in a row, and the lines that qualify them. */
+typedef struct variant {
+    GPtrArray *matches;
+    GPtrArray *with, *unless;
+    unsigned need; /* 0 for all. */
+    unsigned sides;
+    uint32_t via;
+} variant;
+
+typedef struct example {
+    place where; /* At the text. */
+    bool must_match;
+    unsigned sides; /* 0 unless the line names one. */
+} example;
+
+typedef struct rule {
+    place where;
+    const char *id, *category, *description;
+    ig_severity severity;
+    bool on_hidden_text;
+    variant shared; /* What stands before the first `match`, and so holds for every variant. */
+    GPtrArray *variants;
+    GPtrArray *examples;
+} rule;
+
+typedef struct rule_set {
+    GPtrArray *rules;
+    word_lists lists;
+    bool is_reading_shipped;
+    GPtrArray *cipher_words, *caesar_words, *typo_words;
+} rule_set;
+
+rule_set *rule_set_new(void);
+/* Reads a file, or the .words and .rules files in and below a folder. Reports its errors, and
+ * returns false if it cannot be read at all. */
+bool rule_set_read(rule_set *set, const char *path);
+void rule_set_parse(rule_set *set, const char *name, const char *text, size_t size);
+
+#endif

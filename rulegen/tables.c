@@ -1,0 +1,112 @@
+#include "tables.h"
+
+tables *tables_new(void) {
+    tables *t = g_new(tables, 1);
+#define START(name, type) t->name = g_array_new(false, true, sizeof(type));
+    IG_DB_TABLES(START)
+    START(planned, planned_trigger)
+    START(anchor_places, place)
+    START(step_numbers, uint32_t)
+    START(set_numbers, uint32_t)
+#undef START
+    t->graph = graph_new();
+    tables_add_string(t, "");
+    tables_add_step(t, 0);
+    return t;
+}
+
+uint32_t tables_add_string(tables *t, const char *string) {
+    uint32_t offset = t->strings->len;
+    g_array_append_vals(t->strings, string, (unsigned)strlen(string) + 1);
+    return offset;
+}
+
+static uint32_t *number_slot(GArray *numbers, uint32_t index) {
+    if (index >= numbers->len)
+        g_array_set_size(numbers, index + 1);
+    return &g_array_index(numbers, uint32_t, index);
+}
+
+uint32_t tables_add_step(tables *t, uint32_t index) {
+    if (!*number_slot(t->step_numbers, index)) {
+        ig_db_step step = graph_step(t->graph, index);
+        if (step.kind == IG_STEP_PHRASE || step.kind == IG_STEP_GUARD)
+            step.argument = tables_add_set(t, step.argument);
+        else if (step.kind == IG_STEP_NOT || step.kind == IG_STEP_EITHER)
+            step.argument = tables_add_step(t, step.argument);
+        if (step.kind != IG_STEP_DONE)
+            step.next = tables_add_step(t, step.next);
+        g_array_append_val(t->steps, step);
+        *number_slot(t->step_numbers, index) = t->steps->len;
+    }
+    return *number_slot(t->step_numbers, index) - 1;
+}
+
+/* Phrases that agree in their first `depth` letters. */
+typedef struct branch {
+    const char *const *phrases;
+    size_t count;
+    size_t depth;
+} branch;
+
+static branch next_branch(branch parent, size_t first) {
+    branch child = {parent.phrases + first, 1, parent.depth + 1};
+    while (first + child.count < parent.count &&
+           child.phrases[child.count][2 * parent.depth] == child.phrases[0][2 * parent.depth])
+        child.count++;
+    return child;
+}
+
+static ig_db_node node_of(branch phrases) {
+    size_t at = 2 * (phrases.depth - 1);
+    ig_db_node node = {.letter = (uint8_t)phrases.phrases[0][at], .flags = IG_NODE_JOINT};
+    for (size_t i = 0; i < phrases.count; i++) {
+        const char *rest = phrases.phrases[i] + at;
+        node.flags |= (uint8_t)(rest[1] & (IG_NODE_STEM | IG_NODE_ELL | IG_NODE_FIGURE));
+        if (!(rest[1] & IG_NODE_JOINT))
+            node.flags &= (uint8_t)~IG_NODE_JOINT;
+        if (!rest[2])
+            node.flags |= IG_NODE_PHRASE;
+    }
+    return node;
+}
+
+static void add_children(GArray *nodes, uint32_t parent, branch phrases) {
+    size_t first = 0;
+    while (first < phrases.count && phrase_size(phrases.phrases[first]) == phrases.depth)
+        first++;
+    uint32_t child = nodes->len;
+    for (size_t i = first; i < phrases.count; i += next_branch(phrases, i).count) {
+        ig_db_node node = node_of(next_branch(phrases, i));
+        g_array_append_val(nodes, node);
+    }
+    g_array_index(nodes, ig_db_node, parent).first_child = child;
+    g_array_index(nodes, ig_db_node, parent).child_count = (uint8_t)(nodes->len - child);
+    for (size_t i = first; i < phrases.count; i += next_branch(phrases, i).count)
+        add_children(nodes, child++, next_branch(phrases, i));
+}
+
+static void add_to_filter(ig_db_set *set, const char *phrase) {
+    size_t size = phrase_size(phrase);
+    uint32_t first = 0;
+    memcpy(&first, phrase_letters(phrase), size < IG_FILTER_LETTERS ? 1 : IG_FILTER_LETTERS);
+    set->filter[ig_filter_bit(first) / 64] |= UINT64_C(1) << ig_filter_bit(first) % 64;
+    set->has_short |= size < IG_FILTER_LETTERS;
+    set->longest = (uint16_t)MAX(set->longest, size + (phrase_is_stem(phrase) ? IG_MAX_SUFFIX : 0));
+}
+
+uint32_t tables_add_set(tables *t, uint32_t index) {
+    uint32_t *number = number_slot(t->set_numbers, index);
+    if (!*number) {
+        const GPtrArray *phrases = graph_set(t->graph, index);
+        ig_db_set set = {.root = t->nodes->len};
+        for (unsigned i = 0; i < phrases->len; i++)
+            add_to_filter(&set, phrases->pdata[i]);
+        g_array_set_size(t->nodes, set.root + 1);
+        add_children(t->nodes, set.root,
+                     (branch){(const char *const *)phrases->pdata, phrases->len, 0});
+        g_array_append_val(t->sets, set);
+        *number = t->sets->len;
+    }
+    return *number - 1;
+}

@@ -1,0 +1,26 @@
+/* The database's tables as they are filled, and the file that they make. */
+#ifndef RULEGEN_TABLES_H
+#define RULEGEN_TABLES_H
+
+#include "plan.h"
+
+typedef struct tables {
+#define GROWING(name, type) GArray *name;
+    IG_DB_TABLES(GROWING)
+#undef GROWING
+    graph *graph;
+    GArray *planned;                    /* Every planned_trigger. */
+    GArray *anchor_places;              /* The pattern behind each anchor. */
+    GArray *step_numbers, *set_numbers; /* From the graph's numbers to ours, plus one. */
+} tables;
+
+tables *tables_new(void);
+uint32_t tables_add_string(tables *t, const char *string);
+/* These copy from the graph, which also holds all that the planner tried and dropped. */
+uint32_t tables_add_step(tables *t, uint32_t graph_step);
+uint32_t tables_add_set(tables *t, uint32_t graph_set);
+
+/* Compiles the literals with Hyperscan, and lays out the file. NULL, with a message, on failure. */
+GBytes *tables_to_image(tables *t);
+
+#endif
