@@ -29,10 +29,19 @@ static const struct option OPTIONS[] = {
 
 /* What holds where a file says nothing. */
 static const char *const BUILT_IN[][2] = {
-    {"injection_guard_enabled", "1"},      {"injection_guard_min_severity", "\"MEDIUM\""},
-    {"injection_guard_mode", "\"block\""}, {"super", "false"},
-    {"guarded_tools", "[\"*\"]"},          {"read_only_tools", "[]"},
-    {"allowed_tools", "[\"*\"]"},          {"exceptions", "[]"},
+    {"injection_guard_enabled", "1"},
+    {"injection_guard_min_severity", "\"MEDIUM\""},
+    {"injection_guard_mode", "\"block\""},
+    {"super", "false"},
+    {"guarded_tools", "[\"*\"]"},
+    {"read_only_tools", "[]"},
+    {"allowed_tools", "[\"*\"]"},
+    {"exceptions", "[]"},
+    {"sensitive_arguments", "[]"},
+    {"trusted_destinations", "[]"},
+    {"injection_guard_provenance", "0"},
+    {"injection_guard_check_messages", "0"},
+    {"injection_guard_latest_turn_only", "0"},
 };
 
 typedef struct request {
