@@ -24,7 +24,8 @@ static ig_status refuse_value(ig_policy_reader *reader, const ig_json *member, c
                               const char *expected) {
     char after[160];
     ig_text key = ig_json_key(member);
-    (void)snprintf(after, sizeof after, " for %.*s; use %s", (int)key.size, key.data, expected);
+    (void)snprintf(after, sizeof after, " for %.*s; use %s", (int)key.size,
+                   key.data ? key.data : "", expected);
     return ig_policy_refuse(reader, "unknown value", spelling(value), after);
 }
 
