@@ -80,6 +80,12 @@ Test(formats, less_common_calls) {
                  "result mcp_tool_call_metadata.result (a); ");
 }
 
+Test(formats, an_event_without_a_tool_is_a_whole_record) {
+    expect_items("{'id':1,'result':'r'}", "event ; ");
+    expect_items("{'job':{'result':'r'}}", "");
+    expect_items("{'result':{'role':'tool','content':'r'}}", "result result.content; ");
+}
+
 Test(formats, structured_span_messages) {
     expect_items("{'kvlistValue':{'values':[{'key':'result','value':{'stringValue':'r'}},"
                  "{'key':'type','value':{'stringValue':'tool_call_response'}}]}}",
