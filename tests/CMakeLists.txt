@@ -19,8 +19,11 @@ foreach(source ${tests})
   add_executable(${name} EXCLUDE_FROM_ALL ${source} ${support})
   target_compile_definitions(${name} PRIVATE TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
   target_link_libraries(${name} PRIVATE injguard_cli PkgConfig::Criterion Threads::Threads)
+  # Criterion finds tests in sections that nothing refers to, and passes when it finds none.
+  target_link_options(${name} PRIVATE LINKER:--no-gc-sections)
   add_dependencies(unit_tests ${name})
   add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "Tested: 0 ")
 endforeach()
 
 # Whatever one test needs beyond that stands beside it, in unit/test_NAME.cmake.
