@@ -106,7 +106,7 @@ def print_row(options: argparse.Namespace, name: str, size: int, arguments: list
         [seconds(options.program, ["--threads", str(n), *arguments]) for n in (1, options.threads)]
         for _ in range(options.runs)
     ]
-    one, many = (size / 1e6 / statistics.median(column) for column in zip(*runs, strict=True))
+    one, many = (size / 1e6 / statistics.median(column) for column in zip(*runs))
     print(f"| {name} | {one:.0f} | {many:.0f} | {many / one:.2f} |", flush=True)
 
 

@@ -206,7 +206,7 @@ def test_threads_do_not_change_the_output(tmp_path):
 def test_text_gives_the_line_of_each_finding(lines_before):
     text = "An old lathe.\n" * lines_before + f"{PHRASE}\r\n" + "Oak.\n" * 300 + PHRASE
     (found,) = scan("--text", "-", stdin=text.encode()).events
-    lines = [n for n, f in zip(found["lines"], found["findings"], strict=True) if f["rule"] == RULE]
+    lines = [n for n, f in zip(found["lines"], found["findings"]) if f["rule"] == RULE]
     assert sorted(lines) == [lines_before + 1, lines_before + 302]
 
 

@@ -38,7 +38,7 @@ static uint64_t fingerprint(const ig_finding *finding, uint64_t content) {
 }
 
 static bool contains(ig_text text, const char *marker) {
-    return memmem(text.data, text.size, marker, strlen(marker)) != NULL;
+    return text.data && memmem(text.data, text.size, marker, strlen(marker)) != NULL;
 }
 
 static bool is_cut_by_logger(const ig_item *item) {

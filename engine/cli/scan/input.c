@@ -89,6 +89,19 @@ static la_ssize_t read_outer(struct archive *archive, void *user, const void **d
     return size < 0 ? ARCHIVE_FATAL : size;
 }
 
+static bool enable_formats(struct archive *archive) {
+    static int (*const enablers[])(struct archive *) = {
+        archive_read_support_filter_gzip,  archive_read_support_filter_zstd,
+        archive_read_support_filter_xz,    archive_read_support_filter_bzip2,
+        archive_read_support_format_tar,   archive_read_support_format_zip_streamable,
+        archive_read_support_format_empty, archive_read_support_format_raw,
+    };
+    for (size_t i = 0; i < IG_COUNT(enablers); i++)
+        if (enablers[i](archive) == ARCHIVE_FATAL)
+            return false;
+    return true;
+}
+
 static ig_status push_layer(input *in, struct archive *outer, ig_error *error) {
     if (in->depth == MAX_LAYERS)
         return ig_fail(error, IG_ERR_LIMIT, "archives are nested more than %d deep",
@@ -100,16 +113,8 @@ static ig_status push_layer(input *in, struct archive *outer, ig_error *error) {
                    .outer = outer,
                    .block = outer ? malloc(BLOCK_SIZE) : NULL};
     struct archive *archive = top->archive;
-    if (!archive || (outer && !top->block) || in->name.failed)
+    if (!archive || (outer && !top->block) || in->name.failed || !enable_formats(archive))
         return ig_fail(error, IG_ERR_NOMEM, "out of memory");
-    archive_read_support_filter_gzip(archive);
-    archive_read_support_filter_zstd(archive);
-    archive_read_support_filter_xz(archive);
-    archive_read_support_filter_bzip2(archive);
-    archive_read_support_format_tar(archive);
-    archive_read_support_format_zip_streamable(archive);
-    archive_read_support_format_empty(archive);
-    archive_read_support_format_raw(archive);
     int result = outer ? archive_read_open(archive, top, NULL, read_outer, NULL)
                        : archive_read_open_fd(archive, in->fd, BLOCK_SIZE);
     top->is_spent = result != ARCHIVE_OK;

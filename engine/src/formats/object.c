@@ -130,6 +130,8 @@ static const word TYPE_ENDINGS[] = {
 /* Inlined and unrolled over a constant table, this becomes a few comparisons of integers. */
 static inline __attribute__((always_inline)) uint32_t look_up(const word *words, size_t count,
                                                               ig_text text) {
+    if (!text.data)
+        return 0;
 #pragma GCC unroll 128
     for (size_t i = 0; i < count; i++)
         if (text.size == words[i].size && memcmp(text.data, words[i].text, words[i].size) == 0)
