@@ -124,6 +124,7 @@ def peak_megabytes(program: str, blocks: Iterator[bytes]) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", help="the path of injguard")
+    parser.add_argument("logs", nargs="*", type=Path, help="your own JSON Lines, timed as well")
     parser.add_argument("--megabytes", type=int, default=500, help="the size of each timed log")
     parser.add_argument("--memory-megabytes", type=int, default=10_000, help="of the piped log")
     parser.add_argument("--threads", type=int, default=2)
@@ -135,6 +136,7 @@ def main() -> None:
     blocks = {
         turn.__name__: make_block(turn, corpus) for turn in (native, openai_chat, claude_code)
     }
+    blocks.update({path.name: path.read_bytes() for path in options.logs})
     print(f"| Log | 1 thread, MB/s | {options.threads} threads, MB/s | Gain |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         log, folder = Path(scratch, "log"), Path(scratch, "folder")
