@@ -156,6 +156,17 @@ const ig_verdict *ig_check_value(ig_scanner *scanner, const ig_context *context,
     return ig_check_close(scanner);
 }
 
+const ig_verdict *ig_check_message(ig_scanner *scanner, const ig_context *context, ig_text field,
+                                   const ig_json *value) {
+    ig_check_open(scanner, context);
+    scanner->check.is_message = true;
+    scanner->check.detection.side = IG_SIDE_CALL;
+    scanner->verdict.scanned = ig_check_is_guarded(&scanner->check);
+    if (scanner->verdict.scanned)
+        scan_value(scanner, &(ig_path){.key = field}, value);
+    return ig_check_close(scanner);
+}
+
 const ig_verdict *ig_check_failed(ig_scanner *scanner, const ig_context *context, ig_status status,
                                   const char *cause) {
     ig_check_open(scanner, context);

@@ -15,6 +15,10 @@ void ig_values_begin(ig_scanner *scanner, const ig_context *context);
 void ig_values_add(ig_scanner *scanner, ig_text field, const ig_json *value);
 const ig_verdict *ig_values_end(ig_scanner *scanner);
 
+/* Checks what a user wrote: by the rules for calls, but with no tool to filter or trace. */
+const ig_verdict *ig_check_message(ig_scanner *scanner, const ig_context *context, ig_text field,
+                                   const ig_json *value);
+
 /* Checks a native event. Its fields' paths start with `field`, which may be empty. */
 const ig_verdict *ig_check_parsed_event(ig_scanner *scanner, const ig_context *context,
                                         ig_text field, const ig_json *event);

@@ -21,12 +21,15 @@ static void write_refusal(ig_buffer *out, const ig_check *check, const ig_verdic
     ig_buffer_add_string(out, is_warning ? "Warning: " : "");
     if (check->is_filtered)
         ig_buffer_add_string(out, "This tool is not allowed for this agent or task");
+    else if (check->is_message)
+        ig_buffer_add_string(out, "Prompt injection detected in a user message");
     else
         ig_buffer_printf(out, "Prompt injection detected in tool %s",
                          is_call ? "arguments" : "result");
+    const char *outcome = is_call ? "The call was not run." : "The result was withheld.";
     ig_buffer_printf(out, " (severity: %s, score: %d%%). %s", ig_severity_name(verdict->severity),
                      (int)(verdict->score * 100 + 0.5),
-                     is_call ? "The call was not run." : "The result was withheld.");
+                     check->is_message ? "The message was not sent." : outcome);
     if (is_warning)
         ig_buffer_add_string(out, " If this is legitimate, contact an administrator.");
 }

@@ -24,6 +24,7 @@ typedef struct ig_check {
     ig_side worst_side;       /* Of the most severe detection. */
     bool is_filtered, is_detected, is_suspect;
     bool is_streaming;
+    bool is_message;
 } ig_check;
 
 struct ig_scanner {

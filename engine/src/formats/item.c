@@ -27,6 +27,8 @@ const ig_verdict *ig_check_item(ig_scanner *scanner, const ig_context *context,
                                 const ig_item *item) {
     if (item->kind == IG_ITEM_EVENT)
         return ig_check_parsed_event(scanner, context, item->field, item->value);
+    if (item->kind == IG_ITEM_USER_MESSAGE)
+        return ig_check_message(scanner, context, item->field, item->value);
     ig_context own = context ? *context : (ig_context){0};
     bool is_from_outside = item->kind == IG_ITEM_RESULT || item->kind == IG_ITEM_TOOL;
     own.side = is_from_outside ? IG_SIDE_RESULT : IG_SIDE_CALL;
