@@ -1,10 +1,12 @@
 """Fixtures for tests of the real program, whose path is in $INJGUARD."""
 
+import contextlib
 import os
 import subprocess
 from pathlib import Path
 
 import pytest
+from serve_support import Server
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -12,6 +14,8 @@ os.environ.setdefault("INJGUARD", str(ROOT / "build/bin/injguard"))
 # The settings of whoever runs the tests must not reach the program.
 os.environ.pop("INJGUARD_CONFIG", None)
 os.environ.pop("NO_COLOR", None)
+os.environ.pop("INJGUARD_TOKEN", None)
+os.environ.pop("INJGUARD_ADMIN_TOKEN", None)
 
 
 @pytest.fixture(scope="session")
@@ -42,3 +46,12 @@ def injguard(program, tmp_path):
 def pytest_runtest_setup(item):
     if item.get_closest_marker("unsanitized") and os.environ.get("INJGUARD_SANITIZE"):
         pytest.skip("cannot run on a sanitizer build")
+
+
+@pytest.fixture
+def serve(tmp_path_factory):
+    """Starts `injguard serve`, which must exit with 0 when the test ends."""
+    with contextlib.ExitStack() as servers:
+        yield lambda *arguments, **options: servers.enter_context(
+            Server(tmp_path_factory.mktemp("serve"), *arguments, **options)
+        )

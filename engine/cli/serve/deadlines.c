@@ -1,0 +1,52 @@
+#include "deadlines.h"
+
+#include <sys/socket.h>
+#include <time.h>
+
+enum { NANOSECONDS_A_MILLISECOND = 1000000, NANOSECONDS_A_SECOND = 1000000000 };
+
+static uint64_t read_clock(clockid_t clock) {
+    struct timespec now = {0};
+    (void)clock_gettime(clock, &now);
+    return (uint64_t)now.tv_sec * NANOSECONDS_A_SECOND + (uint64_t)now.tv_nsec;
+}
+
+uint64_t clock_nanoseconds(void) {
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+static uint64_t coarse_milliseconds(void) {
+    return read_clock(CLOCK_MONOTONIC_COARSE) / NANOSECONDS_A_MILLISECOND;
+}
+
+void deadline_enter(deadline *own, phase next) {
+    atomic_store_explicit(&own->state, coarse_milliseconds() * PHASE_COUNT + next,
+                          memory_order_relaxed);
+}
+
+void deadlines_add(deadlines *list, deadline *added, int fd) {
+    added->fd = fd;
+    deadline_enter(added, PHASE_NEW);
+    pthread_mutex_lock(&list->lock);
+    LIST_INSERT_HEAD(&list->all, added, link);
+    pthread_mutex_unlock(&list->lock);
+}
+
+void deadlines_remove(deadlines *list, deadline *removed) {
+    pthread_mutex_lock(&list->lock);
+    LIST_REMOVE(removed, link);
+    pthread_mutex_unlock(&list->lock);
+}
+
+void deadlines_enforce(deadlines *list, const uint64_t milliseconds[PHASE_COUNT]) {
+    uint64_t now = coarse_milliseconds();
+    pthread_mutex_lock(&list->lock);
+    deadline *each = NULL;
+    LIST_FOREACH(each, &list->all, link) {
+        uint64_t state = atomic_load_explicit(&each->state, memory_order_relaxed);
+        uint64_t began = state / PHASE_COUNT;
+        if (now > began && now - began > milliseconds[state % PHASE_COUNT])
+            (void)shutdown(each->fd, SHUT_RDWR);
+    }
+    pthread_mutex_unlock(&list->lock);
+}
