@@ -139,6 +139,11 @@ static pattern *parse_atom(parser *p) {
         return parse_punctuation(p);
     if (take(p, "<"))
         return parse_named_mark(p);
+    if (take(p, "_")) {
+        pattern *word = pattern_new(PATTERN_GAP, start);
+        word->step = (ig_db_step){.kind = IG_STEP_GAP, .flags = IG_STEP_NONEMPTY, .argument = 1};
+        return word;
+    }
     if (take(p, "@"))
         return pattern_new(PATTERN_MATCH, start);
     if (!take(p, "("))

@@ -205,16 +205,24 @@ static void open_rule(reader *r, place where, bool extends) {
     r->after_match = false;
 }
 
-static void open_list(reader *r, place where) {
+static void open_list(reader *r, place where, bool extends) {
     place rest = where;
     const char *name = read_name(&rest, ":");
-    GHashTable *lists = where.is_shipped ? r->set->lists.shipped : r->set->lists.own;
-    const pattern *known = g_hash_table_lookup(lists, name);
-    if (known)
-        report_error(where, "give it another name", "word list `%s` is already defined at %s:%u",
-                     name, known->where.file, known->where.line);
-    r->list = pattern_new(PATTERN_CHOICE, where);
-    g_hash_table_insert(lists, (gpointer)name, r->list);
+    const word_lists *lists = &r->set->lists;
+    GHashTable *home = where.is_shipped ? lists->shipped : lists->own;
+    pattern *known = g_hash_table_lookup(home, name);
+    if (known && !extends)
+        report_error(where, "give it another name, or write `add to NAME:`",
+                     "word list `%s` is already defined at %s:%u", name, known->where.file,
+                     known->where.line);
+    if (!known && extends && !(known = g_hash_table_lookup(lists->shipped, name)))
+        report_error(where, "define it first, with `list NAME:`", "there is no word list `%s`",
+                     name);
+    r->list = known;
+    if (!known) {
+        r->list = pattern_new(PATTERN_CHOICE, where);
+        g_hash_table_insert(home, (gpointer)name, r->list);
+    }
     if (*rest.at)
         parse_list_entries(rest, r->list);
 }
@@ -236,7 +244,9 @@ static bool read_heading(reader *r, place where) {
     else if (take_keyword(&where, "extend "))
         open_rule(&opened, where, true);
     else if (take_keyword(&where, "list "))
-        open_list(&opened, where);
+        open_list(&opened, where, false);
+    else if (take_keyword(&where, "add to "))
+        open_list(&opened, where, true);
     else if (take_keyword(&where, "always unless:"))
         g_ptr_array_add(r->file_unless, read_condition(where, ""));
     else if (take_keyword(&where, "cipher words:"))

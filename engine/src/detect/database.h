@@ -75,7 +75,11 @@ typedef enum ig_step_kind {
     IG_STEP_KINDS
 } ig_step_kind;
 
-enum { IG_STEP_BACKWARD = 1, IG_STEP_WIDE = 2 /* A gap that may cross sentences. */ };
+enum {
+    IG_STEP_BACKWARD = 1,
+    IG_STEP_WIDE = 2,    /* A gap that may cross sentences. */
+    IG_STEP_NONEMPTY = 4 /* A gap of at least one word. */
+};
 
 /* Step 0 is the only DONE, and a step leads only to earlier ones. */
 typedef struct ig_db_step {

@@ -185,9 +185,6 @@ void ig_detector_measure(ig_detector *detector, ig_rule_cost *costs) {
 
 ig_status ig_detector_new(const ig_db *db, ig_detector **out, ig_error *error) {
     *out = NULL;
-    if (hs_valid_platform() != HS_SUCCESS)
-        return ig_fail(error, IG_ERR_ENGINE,
-                       "this CPU lacks the instructions that Hyperscan needs");
     ig_detector *detector = calloc(1, sizeof *detector);
     if (!detector)
         return ig_fail(error, IG_ERR_NOMEM, "out of memory while making a scanner");

@@ -137,10 +137,13 @@ static inline bool skip_word(const ig_matcher *m, bool backward, uint32_t *at, i
 static bool run_gap(ig_matcher *m, const ig_db_step *step, uint32_t at, bool is_open) {
     bool is_wide = step->flags & IG_STEP_WIDE;
     int64_t budget = (int64_t)step->argument * WORD_COST;
-    for (is_open |= is_wide; !run(m, step->next, at, is_open); is_open = is_wide)
+    bool may_end = !(step->flags & IG_STEP_NONEMPTY);
+    for (is_open |= is_wide; !may_end || !run(m, step->next, at, is_open); is_open = is_wide) {
         if (is_cut_off(m, at, is_open, IG_JOINT_IN_GAP) ||
             !skip_word(m, step->flags & IG_STEP_BACKWARD, &at, &budget))
             return false;
+        may_end = true;
+    }
     return true;
 }
 
