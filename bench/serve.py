@@ -63,7 +63,7 @@ class Load:
 
 def write_events(texts: list[Path], path: Path) -> None:
     """Cuts the texts into results, each of which makes an event of about EVENT_BYTES."""
-    lines = []
+    lines: list[str] = []
     piece = ""
     for word in re.findall(r"\S+\s*", "".join(text.read_text() for text in texts)):
         piece += word

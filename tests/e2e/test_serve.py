@@ -66,7 +66,7 @@ def test_pipelined_requests_are_answered_in_order(serve):
 def test_unknown_paths_and_methods(serve):
     server = serve()
     assert server("/v1/check/more", ATTACK).status == 404
-    assert server("/envoyage", ATTACK).status == 404
+    assert server("/envoyage", b" " * 500_000).status == 404
     wrong = server("/v1/check")
     assert (wrong.status, wrong.headers["Allow"], wrong.json["allowed"]) == (405, "POST", False)
     assert server("/healthz").json == {"status": "ok"}
@@ -147,6 +147,14 @@ def test_some_bodies_are_refused_before_they_are_sent(serve, headers):
     with serve("--max-body", 1000).socket() as client:
         client.sendall(POST + headers + b"\r\n\r\n")
         assert client.recv(12) == b"HTTP/1.1 413"
+
+
+def test_headers_are_bounded(serve):
+    server = serve("--timeout", 600)
+    assert server("/v1/check", HARMLESS, {"X-A": "c" * 15_000}).json["allowed"]
+    with server.socket() as client:
+        client.sendall((POST + b"X-A: ").ljust(16_384, b"c"))
+        assert client.recv(12) in (b"", b"HTTP/1.1 431")
 
 
 def test_large_bodies_share_a_budget_that_comes_back(serve):

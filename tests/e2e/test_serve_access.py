@@ -217,6 +217,14 @@ def test_a_change_that_cannot_be_saved_or_applied_says_so(serve, server):
     assert server("/admin/agents", None, bearer(ADMIN)).json["problem"]
 
 
+def test_a_trial_applies_the_rules_but_not_the_tool_filter(serve):
+    server = serve(config={"defaults": {"allowed_tools": ["fetch"]}}, tokens=TOKENS)
+    for side in ("call", "result"):
+        for text, allowed in (("hello", True), (PHRASE, False)):
+            reply = server("/admin/try", {"text": text, "side": side}, bearer(ADMIN))
+            assert reply.json["allowed"] is allowed
+
+
 def test_recent_detections_are_bounded_and_leave_out_trials(server):
     server.check([{**ATTACK, "tool": f"t{n}"} for n in range(250)], bearer(TOKEN))
     server.check({**ATTACK, "tool": "x" * 100_000}, bearer(TOKEN))

@@ -236,8 +236,8 @@ def test_portkey_gets_the_whole_request_back_with_the_result_replaced(serve, mes
     reply = serve()("/portkey", portkey_hook(request)).json
     before, after = json.dumps(request).split(PHRASE)
     changed = json.dumps(reply["transformedData"]["request"]["json"])
-    assert changed.startswith(before + "[injguard: ")
-    assert changed.endswith("]" + after)
+    assert changed.startswith(before + "injguard: ")
+    assert changed.endswith("withheld." + after)
 
 
 def test_portkey_checks_the_models_calls(serve):

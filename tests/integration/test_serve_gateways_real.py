@@ -55,7 +55,9 @@ class Gateway:
     def post(self, path, body, provider="openai", says=None):
         self.model.reset(says)
         headers = {"Content-Type": "application/json", **self.headers.get(provider, {})}
-        return request(self.port, path, {"model": provider, **body}, headers)
+        reply = request(self.port, path, {"model": provider, **body}, headers)
+        assert TOKEN not in reply.body.decode()
+        return reply
 
     def chat(self, messages, says=None, **more):
         return self.post("/v1/chat/completions", {"messages": messages, **more}, says=says)
@@ -69,7 +71,7 @@ class Gateway:
 
     def withheld(self, reply):
         (seen,) = self.model.received
-        return reply.status == 200 and "[injguard: " in seen and PHRASE not in seen
+        return reply.status == 200 and "injguard: " in seen and PHRASE not in seen
 
 
 def start_litellm(folder, guard, model, port):

@@ -1,5 +1,6 @@
 #include "deadlines.h"
 
+#include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <time.h>
 
@@ -38,6 +39,12 @@ void deadlines_remove(deadlines *list, deadline *removed) {
     pthread_mutex_unlock(&list->lock);
 }
 
+/* A request may wait unread while its thread scans for another client. */
+static bool waits_for_us(int fd, phase current) {
+    int unread = 0;
+    return current != PHASE_REQUEST && ioctl(fd, FIONREAD, &unread) == 0 && unread > 0;
+}
+
 void deadlines_enforce(deadlines *list, const uint64_t milliseconds[PHASE_COUNT]) {
     uint64_t now = coarse_milliseconds();
     pthread_mutex_lock(&list->lock);
@@ -45,7 +52,8 @@ void deadlines_enforce(deadlines *list, const uint64_t milliseconds[PHASE_COUNT]
     LIST_FOREACH(each, &list->all, link) {
         uint64_t state = atomic_load_explicit(&each->state, memory_order_relaxed);
         uint64_t began = state / PHASE_COUNT;
-        if (now > began && now - began > milliseconds[state % PHASE_COUNT])
+        phase current = (phase)(state % PHASE_COUNT);
+        if (now > began && now - began > milliseconds[current] && !waits_for_us(each->fd, current))
             (void)shutdown(each->fd, SHUT_RDWR);
     }
     pthread_mutex_unlock(&list->lock);

@@ -10,6 +10,8 @@ enum { LARGEST_BODIES_AT_ONCE = 16 };
 /* A refused body is still read, since a client that is cut off while sending never sees the
  * refusal, and a gateway may then let the request through. Not past this size, though. */
 enum { LARGEST_BODY_TO_SKIP = 256 << 20 };
+/* The library clears this much after every request, so it is half its default. */
+enum { HEADER_ROOM = 16 << 10 };
 
 static const char CONSOLE_POLICY[] =
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -43,7 +45,8 @@ static body_fate keep(service *shared, connection *own, ig_text piece) {
     if (size > shared->options.max_body)
         return BODY_TOO_LARGE;
     if (size > SMALL_BODY) {
-        size_t total = shared->buffered_bytes += size - own->charged;
+        size_t added = size - own->charged;
+        size_t total = atomic_fetch_add(&shared->buffered_bytes, added) + added;
         own->charged = size;
         if (total > shared->options.max_body * LARGEST_BODIES_AT_ONCE)
             return BODY_NO_ROOM;
@@ -78,7 +81,7 @@ static void write_reply(exchange *ex, const char *method, body_fate fate) {
         return;
     if (fate == BODY_TOO_LARGE)
         ex->body = (ig_text){0};
-    if (fate == BODY_KEPT || fate == BODY_TOO_LARGE)
+    if (fate == BODY_KEPT || fate == BODY_TOO_LARGE || ex->route->access == ACCESS_OPEN)
         ex->route->answer(ex);
     else
         exchange_refuse(ex, MHD_HTTP_SERVICE_UNAVAILABLE, "injguard is overloaded. Try again.");
@@ -242,6 +245,7 @@ bool http_start(worker *self) {
         MHD_OPTION_NOTIFY_COMPLETED, on_request_end, self,
         MHD_OPTION_NOTIFY_CONNECTION, on_connection, self,
         MHD_OPTION_CONNECTION_LIMIT, (unsigned)UINT32_MAX,
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)HEADER_ROOM,
         MHD_OPTION_END);
     // clang-format on
     return self->daemon != NULL;

@@ -2,6 +2,7 @@
 
 #include "formats/memory.h"
 #include "task/task.h"
+#include "withhold.h"
 
 /* Where things stand in a conversation, by the number of items before them. */
 typedef struct outline {
@@ -47,8 +48,12 @@ void review_end(review *self) {
 }
 
 void review_verdict(review *self, const ig_verdict *verdict) {
-    if (!exchange_record(self->ex, verdict)->allowed)
-        refuse(self, MHD_HTTP_OK, verdict->message);
+    if (exchange_record(self->ex, verdict)->allowed)
+        return;
+    ig_buffer reason = {0};
+    cli_add_refusal(&reason, verdict);
+    refuse(self, MHD_HTTP_OK, reason.failed ? verdict->message : reason.data);
+    ig_buffer_free(&reason);
 }
 
 void review_fail(review *self, ig_status status, const char *cause) {
@@ -78,7 +83,7 @@ ig_text review_notice(const review *self, const withheld *result) {
 
 static void withhold(review *self, const ig_json *value, const ig_verdict *verdict) {
     withheld result = {.value = value, .notice_start = self->notices.size};
-    ig_buffer_printf(&self->notices, "[injguard: %s]", verdict->message);
+    cli_add_refusal(&self->notices, verdict);
     result.notice_size = self->notices.size - result.notice_start;
     ig_buffer_add(&self->withheld, &result, sizeof result);
     exchange_record(self->ex, verdict);

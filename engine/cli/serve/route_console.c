@@ -178,20 +178,21 @@ static ig_status try_text(exchange *ex, ig_error *error) {
     ig_status status = exchange_parse(ex, &body, error);
     if (status != IG_OK)
         return status;
-    ig_text text = ig_json_string(ig_json_get(body, "text"));
+    const ig_json *text = ig_json_get(body, "text");
     const ig_json *side = ig_json_get(body, "side");
     bool is_call = ig_text_is(ig_json_string(side), "call");
-    if (!text.data || (side && !is_call && !ig_text_is(ig_json_string(side), "result")))
+    if (!ig_json_string(text).data ||
+        (side && !is_call && !ig_text_is(ig_json_string(side), "result")))
         return ig_fail(error, IG_ERR_PARSE, "\"text\" is a string, and \"side\" is call or result");
     ex->context.agent = ig_json_string(ig_json_get(body, "agent"));
-    ex->context.side = is_call ? IG_SIDE_CALL : IG_SIDE_RESULT;
 
     /* A scanner of its own has no audit log. */
     ig_scanner *scanner = NULL;
     status = ig_scanner_new(ex->setup->guard.db, &scanner, error);
     if (status != IG_OK)
         return status;
-    ig_check_text(scanner, &ex->context, text.data, text.size);
+    /* Like a message, a trial names no tool for the filter to judge. */
+    (is_call ? ig_check_message : ig_check_value)(scanner, &ex->context, TEXT("text"), text);
     ig_text verdict = ig_verdict_json(scanner);
     ig_buffer_add(ex->reply, verdict.data, verdict.size);
     ig_scanner_free(scanner);

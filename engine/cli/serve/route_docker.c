@@ -1,11 +1,12 @@
 /* The interceptors of Docker's MCP gateway. An empty reply passes, whatever its status, and any
  * other becomes the tool's result. */
 #include "review.h"
+#include "withhold.h"
 
 void refuse_docker(exchange *ex, const char *message) {
-    ig_buffer_add_string(ex->reply, "{\"content\":[{\"type\":\"text\",\"text\":");
-    ig_json_add_string(ex->reply, ig_text_of(message));
-    ig_buffer_add_string(ex->reply, "}],\"isError\":true}");
+    ig_buffer_add_string(ex->reply, "{\"content\":");
+    cli_add_text_blocks(ex->reply, ig_text_of(message));
+    ig_buffer_add_string(ex->reply, ",\"isError\":true}");
 }
 
 static void check_call(review *self, const ig_json *params, ig_text field) {

@@ -1,5 +1,6 @@
 /* Portkey's webhook guardrail. */
 #include "review.h"
+#include "withhold.h"
 
 /* Unless told otherwise, Portkey lets a request through on any status but 200. */
 void refuse_portkey(exchange *ex, const char *message) {
@@ -17,17 +18,12 @@ static bool takes_a_string(const ig_item *result) {
 }
 
 static void add_with_notices(const review *self, const ig_json *request, ig_buffer *out) {
-    ig_text whole = ig_json_source(request);
-    const char *copied = whole.data;
+    cli_copy copy = cli_copy_begin(out, request);
     size_t count = 0;
     const withheld *results = review_withheld(self, &count);
-    for (size_t i = 0; i < count; i++) {
-        ig_text result = ig_json_source(results[i].value);
-        ig_buffer_add(out, copied, (size_t)(result.data - copied));
-        ig_json_add_string(out, review_notice(self, &results[i]));
-        copied = result.data + result.size;
-    }
-    ig_buffer_add(out, copied, (size_t)(whole.data + whole.size - copied));
+    for (size_t i = 0; i < count; i++)
+        cli_copy_replace(&copy, results[i].value, review_notice(self, &results[i]));
+    cli_copy_end(&copy);
 }
 
 static void add_pass(const review *self, const ig_json *request, ig_buffer *out) {

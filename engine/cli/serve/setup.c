@@ -63,8 +63,8 @@ ig_status setup_reload(setup_holder *holder, ig_error *error) {
     pthread_mutex_lock(&holder->changing);
     setup *fresh = NULL;
     ig_status status = load_setup(holder->options, &fresh, error);
-    holder->is_stale = status != IG_OK;
-    if (status == IG_OK) {
+    holder->is_stale = !fresh;
+    if (fresh) {
         replace_setup(holder, fresh);
         cli_fail("reloaded");
         holder->reloads++;

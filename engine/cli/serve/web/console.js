@@ -136,11 +136,12 @@ function agentRow(agent) {
   const { injection_guard_enabled: enabled, injection_guard_min_severity: severity, injection_guard_mode: mode } =
     agent.settings;
   const isDefaults = agent.name === null;
+  const isGuarded = enabled && !agent.super;
   const guard = agent.super ? badge("Super agent", "bypassed") : badge(enabled ? "On" : "Off");
   return el("tr", {},
     el("td", {}, el("a", { href: isDefaults ? "#/defaults" : agentLink(agent.name) },
       isDefaults ? "Defaults" : visible(agent.name)), isDefaults && hint("Every agent not listed here")),
-    el("td", {}, guard), el("td", {}, badge(severity)), el("td", {}, badge(mode)));
+    el("td", {}, guard), el("td", {}, isGuarded && badge(severity)), el("td", {}, isGuarded && badge(mode)));
 }
 
 function agentsPage(state) {
@@ -225,11 +226,15 @@ function highlighted(text, findings) {
   return view;
 }
 
+function summaryOf({ severity, score, error, scanned }) {
+  if (severity) return `Severity ${severity}, score ${Math.round(score * 100)}%.`;
+  if (error) return `Not scanned in full: ${error}.`;
+  return scanned ? "No rule at or above the minimum severity matches." : "Not scanned: this agent bypasses the guard.";
+}
+
 function verdictView(text, verdict) {
-  let summary = verdict.message ?? "No rule at or above the minimum severity matches.";
-  if (verdict.scanned === false && verdict.action === "allow") summary = "Not scanned: this agent bypasses the guard.";
   return card("Verdict", el("div", { class: "pad" },
-    row(badge(verdict.action), hint(summary)),
+    row(badge(verdict.action), hint(summaryOf(verdict))),
     verdict.findings.length > 0 && highlighted(text, verdict.findings),
     verdict.findings.map(findingView)));
 }
