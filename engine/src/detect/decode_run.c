@@ -102,7 +102,11 @@ static inline bool looks_like_text(uint64_t cell) {
     uint64_t high = cell & tops;
     uint64_t leads = high & cell << 1;
     uint64_t long_leads = leads & cell << 2;
-    uint64_t misplaced = ((high & ~leads) ^ (leads >> 8 | long_leads >> 16)) << 16;
+    uint64_t tails = high & ~leads;
+    uint64_t awaited = leads >> 8 | long_leads >> 16 | (long_leads & cell << 3) >> 24;
+    /* Up to three bytes may finish a character that started before the cell. */
+    awaited |= (tails & tails << 8 & tails << 16 & UINT64_C(1) << 63) >> 16;
+    uint64_t misplaced = (tails ^ awaited) << 16;
     uint64_t controls = ~(cell | cell << 1 | cell << 2) & cell << 3 & tops;
     return !(misplaced | controls);
 }
