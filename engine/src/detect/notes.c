@@ -109,9 +109,11 @@ void ig_take_note(ig_letters *letters, uint32_t index) {
             if (symbol.fold & IG_FOLD_DISGUISED)
                 pending.via |= symbol.fold & IG_FOLD_JOINS ? IG_VIA_UNICODE : IG_VIA_INVISIBLE;
         } else if (here.index + count > index) {
-            for (unsigned i = 0; i < count; i++, pending = (ig_note){0})
-                keep_note(letters, here.index + i,
-                          note_letter(pending, &symbol, view.offset + here.at));
+            /* Not a ligature's earlier letters: reading may have started past their separators. */
+            for (uint32_t i = index; i < here.index + count; i++)
+                keep_note(letters, i,
+                          note_letter(i == here.index ? pending : (ig_note){0}, &symbol,
+                                      view.offset + here.at));
             return;
         } else {
             pending = (ig_note){0};
