@@ -56,6 +56,8 @@ typedef enum ig_trigger_kind {
     IG_TRIGGER_KINDS
 } ig_trigger_kind;
 
+enum { IG_MAX_SHIFT = 25 };
+
 typedef struct ig_db_trigger {
     uint32_t anchor;
     int8_t back; /* From the end of the literal back to the start of the phrase. */

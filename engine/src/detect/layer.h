@@ -11,7 +11,7 @@
 enum {
     IG_LAYERS = 8,
     IG_PIECE = 4096, /* Letters given to Hyperscan at once; they stay in the first-level cache. */
-    IG_CUE_KINDS = IG_TRIGGER_KINDS - IG_TRIGGER_SHIFTED,
+    IG_CUE_KINDS = IG_TRIGGER_KINDS - IG_TRIGGER_SHIFTED + IG_MAX_SHIFT,
     IG_CUE_SPACING = 64, /* Closer cues of one kind are served by one decoding. */
     IG_RECENT_REPORTS = 32
 };

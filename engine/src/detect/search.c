@@ -44,12 +44,18 @@ static void time_anchor(ig_layer *layer, const ig_db_anchor *anchor, ig_span phr
     cost->triggers++;
 }
 
+/* Each shift is a kind of its own, or a word in one would hide nearby text in another. */
+static unsigned kind_of(ig_cue cue) {
+    return cue.kind == IG_TRIGGER_SHIFTED ? cue.shift
+                                          : IG_MAX_SHIFT + cue.kind - IG_TRIGGER_SHIFTED;
+}
+
 /* Decoding has to wait, since Hyperscan cannot be called from its own callback. */
 static void queue_cue(ig_layer *layer, ig_cue cue) {
     if (layer->via & (IG_VIA_ROT13 | IG_VIA_CAESAR | IG_VIA_REVERSED | IG_VIA_TYPOS))
         return;
     for (uint32_t i = layer->cue_count; i--;) {
-        if (layer->cues[i].kind != cue.kind)
+        if (kind_of(layer->cues[i]) != kind_of(cue))
             continue;
         if (cue.letter < layer->cues[i].letter + IG_CUE_SPACING)
             return;
@@ -91,7 +97,7 @@ static int on_literal(unsigned id, unsigned long long from, unsigned long long t
 static void follow_cue(ig_layer *layer, ig_cue cue) {
     const ig_view *view = &layer->letters.view;
     uint64_t offset = ig_note_at(&layer->letters, cue.letter)->offset;
-    uint64_t *cued_until = &layer->cued_until[cue.kind - IG_TRIGGER_SHIFTED];
+    uint64_t *cued_until = &layer->cued_until[kind_of(cue)];
     if (offset < *cued_until)
         return;
     *cued_until = offset + CUE_STRIDE;
