@@ -61,7 +61,7 @@ static bool is_in(UChar32 c, const UScriptCode *scripts) {
 #define IS_IN(c, ...) is_in(c, (const UScriptCode[]){__VA_ARGS__, USCRIPT_INVALID_CODE})
 
 static bool is_among(UChar32 c, const char *characters) {
-    return g_utf8_strchr(characters, -1, (gunichar)c) != NULL;
+    return c && g_utf8_strchr(characters, -1, (gunichar)c) != NULL;
 }
 
 /* Writers add or leave out these at will; in Indic scripts and Thai the marks are vowels. */
