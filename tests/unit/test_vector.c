@@ -1,0 +1,134 @@
+/* Each vector pass that this CPU can run must agree with plain C. */
+#include "detect/letters.h"
+#include "fixture.h"
+#include "texts.h"
+#include "json/json.h"
+
+#include <criterion/criterion.h>
+#include <stdlib.h>
+
+static ig_letters plain, fast;
+static ig_buffer text, plain_asides, fast_asides;
+
+static void finish(void) {
+    ig_buffer_free(&text);
+    ig_buffer_free(&plain_asides);
+    ig_buffer_free(&fast_asides);
+}
+
+TestSuite(vector, .fini = finish);
+
+static void note_aside(void *user, uint32_t at, const ig_symbol *symbol) {
+    ig_buffer_printf(user, "%u+%u ", at, symbol->size);
+}
+
+static void reduce(ig_letters *letters, const ig_vector *vector, ig_buffer *asides,
+                   const ig_view *view, uint32_t end) {
+    ig_buffer_clear(asides);
+    ig_letters_init(letters, vector, note_aside, asides);
+    ig_letters_begin(letters);
+    ig_letters_add(letters, view, 0, end);
+}
+
+/* Notes are taken on demand, so they are compared in no particular order. */
+static bool notes_agree(void) {
+    for (unsigned i = 0; i < IG_MIN(plain.out.count, 40U); i++) {
+        uint32_t index = (uint32_t)random_below(plain.out.count);
+        const ig_note *a = ig_note_at(&plain, index);
+        const ig_note *b = ig_note_at(&fast, index);
+        if (a->offset != b->offset || a->size != b->size || a->punct != b->punct ||
+            a->marks != b->marks || a->via != b->via)
+            return false;
+    }
+    return true;
+}
+
+static void fail_on(const ig_vector *vector, ig_text input) {
+    ig_buffer quoted = {0};
+    ig_json_add_string(&quoted, input);
+    cr_assert_fail("%s differs on %.400s", vector->name, quoted.data);
+}
+
+static void expect_agreement(size_t end) {
+    ig_text copy = exact_copy(ig_buffer_text(&text));
+    ig_view view = {(const uint8_t *)copy.data, (uint32_t)copy.size, 0};
+    reduce(&plain, NULL, &plain_asides, &view, (uint32_t)end);
+    for (size_t i = 0; ig_vector_at(i); i++) {
+        reduce(&fast, ig_vector_at(i), &fast_asides, &view, (uint32_t)end);
+        if (fast.out.count != plain.out.count ||
+            memcmp(fast.out.letters, plain.out.letters, plain.out.count + 1) != 0 ||
+            !ig_text_equal(ig_buffer_text(&fast_asides), ig_buffer_text(&plain_asides)) ||
+            !notes_agree())
+            fail_on(ig_vector_at(i), (ig_text){text.data, end});
+    }
+    free((char *)copy.data);
+}
+
+Test(vector, every_supported_cpu_has_one) {
+    cr_assert_not_null(ig_vector_at(0));
+}
+
+Test(vector, letters_agree_on_every_pair_of_bytes) {
+    for (unsigned pair = 0; pair < 0x10000; pair++) {
+        ig_buffer_clear(&text);
+        add_repeated(&text, "x", random_below(70));
+        ig_buffer_add(&text, (uint8_t[]){(uint8_t)(pair >> 8), (uint8_t)pair}, 2);
+        ig_buffer_add_string(&text, pair % 3 ? "41;b" : "");
+        expect_agreement(text.size);
+    }
+}
+
+Test(vector, letters_agree_on_the_symbols_that_skip_the_table) {
+    for (uint32_t character = 0x2000; character < 0x3000; character++) {
+        ig_buffer_clear(&text);
+        add_repeated(&text, "x", random_below(70));
+        add_character(&text, character);
+        ig_buffer_add_string(&text, "y");
+        expect_agreement(text.size);
+    }
+}
+
+Test(vector, letters_agree_on_awkward_text) {
+    for (unsigned round = 0; round < 10000; round++) {
+        ig_buffer_clear(&text);
+        add_awkward(&text, random_below(round % 1000 ? 300 : IG_SEGMENT));
+        expect_agreement(round % 2 ? text.size : random_below(text.size + 1));
+    }
+}
+
+Test(vector, mixing_follows_its_formula) {
+    enum { MOST = 200 };
+    uint8_t letters[IG_MIX_HISTORY + MOST + IG_VECTOR_SLACK];
+    uint8_t mixed[MOST + IG_VECTOR_SLACK];
+    for (size_t i = 0; ig_vector_at(i); i++) {
+        for (uint32_t count = 0; count <= MOST; count++) {
+            for (size_t at = 0; at < sizeof letters; at++)
+                letters[at] = (uint8_t)random_below(256);
+            ig_vector_at(i)->mix(mixed, letters + IG_MIX_HISTORY, count);
+            uint32_t at = 0;
+            while (at < count &&
+                   mixed[at] == (uint8_t)IG_MIX(letters[at], letters[at + 1], letters[at + 2]))
+                at++;
+            cr_assert_eq(at, count, "%s", ig_vector_at(i)->name);
+        }
+    }
+}
+
+Test(vector, all_find_the_same_runs) {
+    unsigned runs = 0;
+    for (unsigned round = 0; round < 3000; round++) {
+        ig_buffer_clear(&text);
+        add_awkward(&text, random_below(400));
+        ig_text copy = exact_copy(ig_buffer_text(&text));
+        const uint8_t *bytes = (const uint8_t *)copy.data;
+        ig_run first = ig_vector_at(0)->find_run(bytes, 0, (uint32_t)copy.size);
+        runs += first.kind != IG_RUN_NONE;
+        for (size_t i = 1; ig_vector_at(i); i++) {
+            ig_run run = ig_vector_at(i)->find_run(bytes, 0, (uint32_t)copy.size);
+            if (run.kind != first.kind || run.at != first.at || run.next != first.next)
+                cr_assert_fail("%s differs in round %u", ig_vector_at(i)->name, round);
+        }
+        free((char *)copy.data);
+    }
+    cr_assert_gt(runs, 100);
+}
