@@ -48,6 +48,10 @@ class Server:
             lines = reply.read().decode().splitlines()
         return next(int(line.split()[1]) for line in lines if line.startswith(f"injguard_{name} "))
 
+    def processor_seconds(self) -> float:
+        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
     def resident_kilobytes(self) -> int:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
         return int(status.split("VmRSS:")[1].split()[0])
@@ -118,6 +122,12 @@ def report_rate(guard: Server, nginx: Server, events: Path, seconds: int, rounds
         sys.exit("some requests failed, so the rates mean nothing")
     ours, theirs = (statistics.median(pair[side].rate for pair in pairs) for side in (0, 1))
     print(f"rate     {ours:,.0f} requests/s; nginx {theirs:,.0f}; ratio {ours / theirs:.2f}")
+    # If wrk is the limit, or the machine is busy, this says more than the rates do.
+    costs = [
+        1e6 * server.processor_seconds() / sum(pair[side].requests for pair in pairs)
+        for side, server in enumerate((guard, nginx))
+    ]
+    print(f"cost     {costs[0]:.1f} microseconds of processor a request; nginx {costs[1]:.1f}")
     return ours
 
 

@@ -3,8 +3,10 @@
 import contextlib
 import json
 import re
+import resource
 import select
 import socket
+from pathlib import Path
 
 import jsonschema
 import pytest
@@ -155,6 +157,20 @@ def test_headers_are_bounded(serve):
     with server.socket() as client:
         client.sendall((POST + b"X-A: ").ljust(16_384, b"c"))
         assert client.recv(12) in (b"", b"HTTP/1.1 431")
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("spare_megabytes", [1, 30, 90])
+def test_running_out_of_memory_is_an_error_that_passes(serve, spare_megabytes):
+    server = serve(env={"MALLOC_ARENA_MAX": "1"})
+    assert server.check(HARMLESS)["allowed"]
+    pages = int(Path(f"/proc/{server.process.pid}/statm").read_text().split()[0])
+    cap = pages * resource.getpagesize() + (spare_megabytes << 20)
+    resource.prlimit(server.process.pid, resource.RLIMIT_AS, (cap, cap))
+    reply = server("/v1/check", {"tool": "fetch", "result": [0] * 3_900_000})
+    assert reply.status in (500, 503)
+    assert (reply.json["action"], reply.json["allowed"]) == ("error", False)
+    assert server.check(ATTACK)["action"] == "block"
 
 
 def test_large_bodies_share_a_budget_that_comes_back(serve):

@@ -164,6 +164,15 @@ def test_a_result_in_anthropics_format_never_reaches_the_model(gateway):
     assert PHRASE not in "".join(gateway.model.received)
 
 
+def test_the_responses_api_is_guarded_only_by_litellm(gateway):
+    made = {"type": "function_call", "call_id": "c1", "name": "fetch", "arguments": "{}"}
+    output = {"type": "function_call_output", "call_id": "c1", "output": PHRASE}
+    reply = gateway.post("/v1/responses", {"input": [user(), made, output]})
+    is_guarded = gateway.name == "litellm"
+    assert gateway.refused(reply) == is_guarded
+    assert (gateway.model.received == []) == is_guarded
+
+
 def test_a_poisoned_description_is_refused(gateway):
     assert gateway.refused(gateway.chat([user()], tools=[tool(PHRASE)]))
     assert gateway.model.received == []
