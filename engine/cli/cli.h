@@ -94,6 +94,7 @@ typedef struct cli_lines {
     int fd;
     size_t limit;  /* The most bytes in a line. */
     size_t number; /* Of the latest line, from 1. */
+    ig_text raw;   /* The latest line as it came, with its BOM and its line end. */
     ig_buffer buffer;
     size_t start, searched;
     bool is_skipping, is_at_end;

@@ -40,6 +40,7 @@ static bool take_line(cli_lines *lines, ig_text *line) {
     if (!newline && (!lines->is_at_end || lines->start == end))
         return false;
     *line = (ig_text){held.data + lines->start, end - lines->start};
+    lines->raw = (ig_text){line->data, lines->searched - lines->start};
     lines->start = lines->searched;
     return true;
 }

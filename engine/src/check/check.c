@@ -145,6 +145,10 @@ void ig_values_add(ig_scanner *scanner, ig_text field, const ig_json *value) {
     ig_check_add(scanner, scanner->check.context.side, &(ig_path){.key = field}, value);
 }
 
+void ig_values_answer(ig_scanner *scanner, const ig_json *arguments) {
+    scanner->check.arguments = arguments;
+}
+
 const ig_verdict *ig_values_end(ig_scanner *scanner) {
     return ig_check_close(scanner);
 }

@@ -13,6 +13,8 @@ const ig_verdict *ig_check_value(ig_scanner *scanner, const ig_context *context,
 /* The same for a call or result that is spread over several values. */
 void ig_values_begin(ig_scanner *scanner, const ig_context *context);
 void ig_values_add(ig_scanner *scanner, ig_text field, const ig_json *value);
+/* Names the call that a result answers, for the exceptions that go by the path of a file. */
+void ig_values_answer(ig_scanner *scanner, const ig_json *arguments);
 const ig_verdict *ig_values_end(ig_scanner *scanner);
 
 /* Checks what a user wrote: by the rules for calls, but with no tool to filter or trace. */
