@@ -10,9 +10,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#pragma weak cmd_hook
-#pragma weak cmd_mcp
-
 static int run_helper(int argc, char **argv);
 
 static const struct command {

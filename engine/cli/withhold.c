@@ -17,11 +17,11 @@ void cli_copy_replace(cli_copy *copy, const ig_json *value, ig_text notice) {
 }
 
 void cli_copy_replace_strings(cli_copy *copy, const ig_json *value, ig_text notice,
-                              bool (*is_replaced)(const ig_json *string)) {
-    if (ig_json_type_of(value) == IG_JSON_STRING && is_replaced(value))
+                              cli_pick_fn *picks, const void *user) {
+    if (ig_json_type_of(value) == IG_JSON_STRING && picks(user, value))
         cli_copy_replace(copy, value, notice);
     IG_JSON_EACH(item, value) {
-        cli_copy_replace_strings(copy, item, notice, is_replaced);
+        cli_copy_replace_strings(copy, item, notice, picks, user);
     }
 }
 

@@ -16,9 +16,10 @@ cli_copy cli_copy_begin(ig_buffer *out, const ig_json *whole);
 void cli_copy_omit(cli_copy *copy, const ig_json *value);
 /* Puts `notice`, as a string, in place of `value`. */
 void cli_copy_replace(cli_copy *copy, const ig_json *value, ig_text notice);
-/* Does that for each string in `value` that `is_replaced` picks, so the shape stays. Keys stay. */
+typedef bool cli_pick_fn(const void *user, const ig_json *string);
+/* Does that for each string in `value` that `picks` says yes to. The shape and the keys stay. */
 void cli_copy_replace_strings(cli_copy *copy, const ig_json *value, ig_text notice,
-                              bool (*is_replaced)(const ig_json *string));
+                              cli_pick_fn *picks, const void *user);
 void cli_copy_end(cli_copy *copy);
 
 /* Appends a list of one text block, the `content` of an MCP tool result. */
