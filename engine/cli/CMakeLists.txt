@@ -11,8 +11,7 @@ target_link_libraries(injguard PRIVATE injguard_cli)
 install(TARGETS injguard)
 
 # These are programs of their own, so that a hook does not load their libraries.
-foreach(command scan serve eval)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${command}/CMakeLists.txt)
-    add_subdirectory(${command})
-  endif()
+set(INJGUARD_COMMANDS scan serve eval CACHE STRING "The separate commands to build")
+foreach(command ${INJGUARD_COMMANDS})
+  add_subdirectory(${command})
 endforeach()
