@@ -230,7 +230,11 @@ static void open_list(reader *r, place where, bool extends) {
 static void read_words(reader *r, place where) {
     while (*(where.at += strspn(where.at, ", \t"))) {
         size_t size = strcspn(where.at, ",");
-        g_ptr_array_add(r->words, g_strchomp(g_strndup(where.at, size)));
+        char *word = g_strchomp(g_strndup(where.at, size));
+        if (r->words == r->set->typo_words && !g_regex_match_simple("^[A-Za-z]{4,20}$", word, 0, 0))
+            report_error(where, "write other misspellings out in the pattern",
+                         "a typo word is 4 to 20 ASCII letters");
+        g_ptr_array_add(r->words, word);
         where.at += size;
     }
 }
