@@ -1,4 +1,4 @@
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/CMakeLists.txt)
+if(INJGUARD_SANITIZE MATCHES fuzzer)
   add_subdirectory(fuzz)
 endif()
 
@@ -22,7 +22,7 @@ foreach(source ${tests})
   # Criterion finds tests in sections that nothing refers to, and passes when it finds none.
   target_link_options(${name} PRIVATE LINKER:--no-gc-sections)
   add_dependencies(unit_tests ${name})
-  add_test(NAME ${name} COMMAND ${name})
+  add_test(NAME ${name} COMMAND ${INJGUARD_TEST_LAUNCHER} $<TARGET_FILE:${name}>)
   set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "Tested: 0 ")
 endforeach()
 

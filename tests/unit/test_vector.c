@@ -64,8 +64,12 @@ static void expect_agreement(size_t end) {
     free((char *)copy.data);
 }
 
-Test(vector, every_supported_cpu_has_one) {
+/* A run under an emulator names the pass that it expects, which shows that it is emulated. */
+Test(vector, the_cpu_gets_its_own_pass) {
     cr_assert_not_null(ig_vector_at(0));
+    const char *expected = getenv("INJGUARD_TEST_VECTOR");
+    if (expected)
+        cr_expect_str_eq(ig_vector_at(0)->name, expected);
 }
 
 Test(vector, letters_agree_on_every_pair_of_bytes) {
