@@ -42,7 +42,7 @@ static ig_db_condition compile_condition(tables *t, const condition *source,
                 .after =
                     tables_add_step(t, graph_add_items(t->graph, tree, i + 1, count, false, 0))};
     return (ig_db_condition){.after = tables_add_step(t, graph_add(t->graph, tree, false, 0)),
-                             .within = source->within};
+                             .within = (uint16_t)source->within};
 }
 
 static uint8_t add_conditions(tables *t, const GPtrArray *conditions, const word_lists *lists) {
@@ -51,6 +51,7 @@ static uint8_t add_conditions(tables *t, const GPtrArray *conditions, const word
         if (i == UINT8_MAX)
             report_error(source->tree->where, "join some in a word list", "too many conditions");
         ig_db_condition row = compile_condition(t, source, lists);
+        row.weight = (uint16_t)source->weight;
         g_array_append_val(t->conditions, row);
     }
     return (uint8_t)conditions->len;
@@ -59,8 +60,8 @@ static uint8_t add_conditions(tables *t, const GPtrArray *conditions, const word
 static void judge_plan(const plan *chosen, place where) {
     if (isinf(chosen->cost))
         report_error(where,
-                     "every match must hold four letters in a row that the pattern spells out; "
-                     "add a word that is not optional, or lengthen the short ones",
+                     "every match must hold a word of two letters or more, or a stem of four; add "
+                     "one that is not optional",
                      "this pattern has nothing to search for");
     else if (chosen->rate > SLOW_RATE)
         report_warning(where,
@@ -103,7 +104,7 @@ static unsigned sides_of(const rule *r, const variant *v) {
 static void add_variant(tables *t, const rule *r, variant *v, const word_lists *lists) {
     ig_db_variant row = {.rule = t->rules->len,
                          .first_condition = t->conditions->len,
-                         .need = (uint8_t)(v->need ? v->need : v->with->len),
+                         .need = (uint8_t)(v->need ? v->need : MIN(total_weight(v), UINT8_MAX)),
                          .sides = (uint8_t)sides_of(r, v),
                          .via = v->via ? v->via : r->shared.via};
     g_ptr_array_extend(v->unless, r->shared.unless, NULL, NULL);

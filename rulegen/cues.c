@@ -11,7 +11,7 @@ static const char *letters_of(const char *word) {
 static void add_cue(tables *t, const char *word, ig_trigger_kind kind, int shift) {
     planned_trigger trigger = plan_letters(letters_of(word), kind);
     trigger.row.shift = (uint8_t)shift;
-    if (trigger.row.size && !is_common_word(letters_of(word)))
+    if (trigger.row.size >= MIN_LITERAL && rate_of_word(letters_of(word)) == 0)
         g_array_append_val(t->planned, trigger);
 }
 

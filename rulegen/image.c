@@ -18,35 +18,45 @@ static char *expression_of(const char *letters) {
     return g_string_free(expression, false);
 }
 
-/* Fills the tables of literals and triggers, and returns each literal as an expression. */
-static GPtrArray *number_literals(tables *t) {
-    GPtrArray *expressions = g_ptr_array_new_with_free_func(g_free);
+static void add_literal(tables *t, const char *letters, GPtrArray *expressions, GArray *ids) {
+    uint32_t id = t->literals->len;
+    g_array_append_val(t->literals, t->triggers->len);
+    if (strlen(letters) >= MIN_LITERAL) {
+        g_ptr_array_add(expressions, expression_of(letters));
+        g_array_append_val(ids, id);
+        return;
+    }
+    ig_db_short_word word = {.literal = id};
+    g_strlcpy(word.letters, letters, sizeof word.letters);
+    g_array_append_val(t->short_words, word);
+}
+
+static void number_literals(tables *t, GPtrArray *expressions, GArray *ids) {
     g_array_sort(t->planned, compare_triggers);
     for (unsigned i = 0; i < t->planned->len; i++) {
         const planned_trigger *trigger = &g_array_index(t->planned, planned_trigger, i);
         if (i && compare_triggers(trigger - 1, trigger) == 0)
             continue;
-        if (i == 0 || strcmp(trigger[-1].letters, trigger->letters) != 0) {
-            g_array_append_val(t->literals, t->triggers->len);
-            g_ptr_array_add(expressions, expression_of(trigger->letters));
-        }
+        if (i == 0 || strcmp(trigger[-1].letters, trigger->letters) != 0)
+            add_literal(t, trigger->letters, expressions, ids);
         g_array_append_val(t->triggers, trigger->row);
     }
+    if (expressions->len == 0) /* Hyperscan refuses an empty set, so it gets one with no trigger. */
+        add_literal(t, "qqqqqqqqqq", expressions, ids);
     g_array_append_val(t->literals, t->triggers->len);
-    return expressions;
 }
 
 static bool compile_literals(tables *t) {
-    g_autoptr(GPtrArray) expressions = number_literals(t);
-    g_autofree unsigned *ids = g_new(unsigned, expressions->len);
-    for (unsigned i = 0; i < expressions->len; i++)
-        ids[i] = i;
+    g_autoptr(GPtrArray) expressions = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GArray) ids = g_array_new(false, false, sizeof(unsigned));
+    number_literals(t, expressions, ids);
     /* For a plain CPU: it costs no speed, and the file then loads on any machine. */
     const hs_platform_info_t platform = {0};
     hs_database_t *database;
     hs_compile_error_t *error;
-    if (hs_compile_multi((const char *const *)expressions->pdata, NULL, ids, expressions->len,
-                         HS_MODE_STREAM, &platform, &database, &error) != HS_SUCCESS) {
+    if (hs_compile_multi((const char *const *)expressions->pdata, NULL, (const unsigned *)ids->data,
+                         expressions->len, HS_MODE_STREAM, &platform, &database,
+                         &error) != HS_SUCCESS) {
         g_printerr("injguard-rulegen: Hyperscan refused the rules: %s\n", error->message);
         hs_free_compile_error(error);
         return false;

@@ -101,7 +101,8 @@ static pattern *parse_named_mark(parser *p) {
         uint16_t marks;
     } known[] = {{"edge>", IG_MARK_EDGE},   {"stop>", IG_MARK_STOP},   {"line>", IG_MARK_LINE},
                  {"blank>", IG_MARK_BLANK}, {"space>", IG_MARK_SPACE}, {"quote>", IG_MARK_QUOTE},
-                 {"upper>", IG_MARK_UPPER}, {"digit>", IG_MARK_DIGIT}};
+                 {"upper>", IG_MARK_UPPER}, {"code>", IG_MARK_CODE},   {"caps>", IG_MARK_CAPS},
+                 {"digit>", IG_MARK_DIGIT}};
     for (size_t i = 0; i < G_N_ELEMENTS(known); i++) {
         if (take(p, known[i].name)) {
             pattern *tree = pattern_new(PATTERN_MARK, p->where);
@@ -109,10 +110,10 @@ static pattern *parse_named_mark(parser *p) {
             return tree;
         }
     }
-    return fail(
-        p, "unknown mark",
-        "use <edge>, <stop>, <line>, <blank>, <space>, <quote>, <upper> or <digit>; for the "
-        "character itself write '<'");
+    return fail(p, "unknown mark",
+                "use <edge>, <stop>, <line>, <blank>, <space>, <quote>, <upper>, <caps>, <digit> "
+                "or <code>; for the "
+                "character itself write '<'");
 }
 
 static pattern *parse_list_name(parser *p) {

@@ -7,7 +7,7 @@ const char *phrase_of_word(const char *word, size_t size, bool is_stem) {
     for (const char *at = word; at < word + size; at = g_utf8_next_char(at)) {
         gunichar c = g_utf8_get_char(at);
         ig_fold fold = ig_fold_of(c);
-        int flags = (c | 0x20) == 'l' ? IG_NODE_ELL : 0;
+        int flags = (c | 0x20) == 'l' ? IG_NODE_ELL : IG_NODE_NOT_ELL;
         if (c < 0x80 && !ig_is_alpha(c))
             flags |= IG_NODE_FIGURE;
         if (fold & IG_FOLD_ALONE && phrase->len)

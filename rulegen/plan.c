@@ -4,6 +4,8 @@
 
 /* One more literal slows the scan about as much as this many triggers in a megabyte. */
 static const double LITERAL_COST = 0.6;
+/* The filter for short words has room for few. */
+static const double SHORT_WORD_COST = 150;
 enum { MAX_EXTENSIONS = 2, MAX_TEXT = INT8_MAX };
 
 /* An anchor's phrase with the neighbours taken in so far. */
@@ -45,7 +47,9 @@ static void add_plan(plan *whole, plan part) {
 }
 
 static plan plan_rarest_part(const extended *text) {
-    if (text->size < MIN_LITERAL)
+    bool is_short = text->size < MIN_LITERAL;
+    if (is_short &&
+        (text->size < 2 || text->size != text->row.size || text->row.kind == IG_TRIGGER_STEM))
         return empty_plan(INFINITY);
     size_t size = MIN(text->size, (size_t)MAX_LITERAL);
     size_t best = 0;
@@ -56,8 +60,8 @@ static plan plan_rarest_part(const extended *text) {
     memcpy(trigger.letters, text->letters + best, size);
     trigger.row.back = (int8_t)((int)(best + size) - (int)text->phrase_start);
     plan chosen = empty_plan(0);
-    chosen.rate = rate_of(trigger.letters, size);
-    chosen.cost = chosen.rate + LITERAL_COST;
+    chosen.rate = is_short ? rate_of_word(trigger.letters) : rate_of(trigger.letters, size);
+    chosen.cost = chosen.rate + (is_short ? SHORT_WORD_COST : LITERAL_COST);
     g_array_append_val(chosen.triggers, trigger);
     return chosen;
 }

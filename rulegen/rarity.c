@@ -38,8 +38,10 @@ static void add_entry(const char *first, const char *second, double rate) {
         for (size_t end = *second ? split + 1 : start + 1; end <= MIN(size, start + MAX_LITERAL);
              end++)
             *rate_slot(both + start, end - start, &is_new) += rate;
-    if (!*second)
-        g_hash_table_add(words, (gpointer)first);
+    if (!*second) {
+        double sum = rate + rate_of_word(first);
+        g_hash_table_insert(words, (gpointer)first, g_memdup2(&sum, sizeof sum));
+    }
 }
 
 static const char *folded(const char *word) {
@@ -85,7 +87,8 @@ double rate_of(const char *letters, size_t size) {
     return MAX(rate, LEAST_RATE[size]);
 }
 
-bool is_common_word(const char *letters) {
+double rate_of_word(const char *letters) {
     load();
-    return g_hash_table_contains(words, letters);
+    const double *rate = g_hash_table_lookup(words, letters);
+    return rate ? *rate : 0;
 }

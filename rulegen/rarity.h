@@ -2,13 +2,13 @@
 #ifndef RULEGEN_RARITY_H
 #define RULEGEN_RARITY_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 enum { MIN_LITERAL = 4, MAX_LITERAL = 10 }; /* In letters; mixed, two fewer bytes. */
 
 /* Occurrences in a megabyte, for MIN_LITERAL to MAX_LITERAL letters. */
 double rate_of(const char *letters, size_t size);
-bool is_common_word(const char *letters);
+/* The same for a whole word; 0 if it is not a common one. */
+double rate_of_word(const char *letters);
 
 #endif

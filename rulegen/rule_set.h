@@ -4,11 +4,11 @@
 
 #include "pattern.h"
 
-enum { BOTH_SIDES = 1 << IG_SIDE_CALL | 1 << IG_SIDE_RESULT, DEFAULT_WITHIN = 20 };
+enum { BOTH_SIDES = 1 << IG_SIDE_CALL | 1 << IG_SIDE_RESULT, DEFAULT_WITHIN = 20, MAX_WEIGHT = 9 };
 
 typedef struct condition {
     pattern *tree;
-    unsigned within;
+    unsigned within, weight;
 } condition;
 
 /* `match` lines in a row, and the lines that qualify them. */
@@ -19,6 +19,13 @@ typedef struct variant {
     unsigned sides;
     uint32_t via;
 } variant;
+
+static inline unsigned total_weight(const variant *v) {
+    unsigned total = 0;
+    for (unsigned i = 0; i < v->with->len; i++)
+        total += ((const condition *)v->with->pdata[i])->weight;
+    return total;
+}
 
 typedef struct example {
     place where; /* At the text. */

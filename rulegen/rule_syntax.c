@@ -38,11 +38,18 @@ static unsigned read_number(place where, const char *digits, unsigned most) {
     return (unsigned)number;
 }
 
-static condition *read_condition(place where, const char *within) {
-    condition *read = g_new(condition, 1);
-    *read = (condition){parse_pattern(where),
-                        *within ? read_number(where, within, MAX_GAP) : DEFAULT_WITHIN};
-    return read;
+/* Commas separate conditions, as they do a list's entries. */
+static void read_conditions(GPtrArray *conditions, place where, const char *qualifier) {
+    g_autofree char *within = g_strchomp(g_strndup(qualifier, strcspn(qualifier, "x")));
+    const char *times = strchr(qualifier, 'x');
+    unsigned words = *within ? read_number(where, within, MAX_GAP) : DEFAULT_WITHIN;
+    unsigned weight = times ? read_number(where, times + 1, MAX_WEIGHT) : 1;
+    pattern *entries = pattern_new(PATTERN_CHOICE, where);
+    parse_list_entries(where, entries);
+    for (unsigned i = 0; i < entries->items->len; i++) {
+        condition read = {pattern_item(entries, i), words, weight};
+        g_ptr_array_add(conditions, g_memdup2(&read, sizeof read));
+    }
 }
 
 static void read_match(reader *r, place where) {
@@ -56,15 +63,15 @@ static void read_match(reader *r, place where) {
 }
 
 static void read_with(reader *r, place where) {
-    g_ptr_array_add(r->variant->with, read_condition(where, r->qualifier));
+    read_conditions(r->variant->with, where, r->qualifier);
 }
 
 static void read_unless(reader *r, place where) {
-    g_ptr_array_add(r->variant->unless, read_condition(where, r->qualifier));
+    read_conditions(r->variant->unless, where, r->qualifier);
 }
 
 static void read_need(reader *r, place where) {
-    r->variant->need = read_number(where, where.at, MAX(r->variant->with->len, 1));
+    r->variant->need = read_number(where, where.at, CLAMP(total_weight(r->variant), 1, UINT8_MAX));
 }
 
 static unsigned read_sides(place where, const char *name) {
@@ -252,7 +259,7 @@ static bool read_heading(reader *r, place where) {
     else if (take_keyword(&where, "add to "))
         open_list(&opened, where, true);
     else if (take_keyword(&where, "always unless:"))
-        g_ptr_array_add(r->file_unless, read_condition(where, ""));
+        read_conditions(r->file_unless, where, "");
     else if (take_keyword(&where, "cipher words:"))
         opened.words = r->set->cipher_words;
     else if (take_keyword(&where, "caesar words:"))

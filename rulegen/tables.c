@@ -62,7 +62,8 @@ static ig_db_node node_of(branch phrases) {
     ig_db_node node = {.letter = (uint8_t)phrases.phrases[0][at], .flags = IG_NODE_JOINT};
     for (size_t i = 0; i < phrases.count; i++) {
         const char *rest = phrases.phrases[i] + at;
-        node.flags |= (uint8_t)(rest[1] & (IG_NODE_STEM | IG_NODE_ELL | IG_NODE_FIGURE));
+        node.flags |=
+            (uint8_t)(rest[1] & (IG_NODE_STEM | IG_NODE_ELL | IG_NODE_NOT_ELL | IG_NODE_FIGURE));
         if (!(rest[1] & IG_NODE_JOINT))
             node.flags &= (uint8_t)~IG_NODE_JOINT;
         if (!rest[2])

@@ -88,6 +88,7 @@ static bool is_sound(const ig_db *db) {
     EACH(anchors, row.variant < count->variants && row.set < count->sets &&
                       IG_MAX(row.before, row.after) < count->steps)
     EACH(literals, row <= count->triggers)
+    EACH(short_words, row.literal < count->literals - 1 && row.letters[1] && !row.letters[3])
     EACH(triggers, row.size && row.kind < IG_TRIGGER_KINDS && row.shift <= IG_MAX_SHIFT &&
                        (row.kind > IG_TRIGGER_STEM || row.anchor < count->anchors))
     EACH(steps, row.kind < IG_STEP_KINDS && step_is_sound(db, i))

@@ -32,14 +32,15 @@ typedef struct ig_db_variant {
     uint32_t rule;
     uint32_t first_condition;
     uint8_t with_count, unless_count;
-    uint8_t need; /* How many of the `with` conditions must hold. */
+    uint8_t need; /* The weight that the `with` conditions which hold must reach. */
     uint8_t sides;
     uint32_t via; /* If not 0, the match must have come through one of these. */
 } ig_db_variant;
 
 typedef struct ig_db_condition {
     uint32_t before, after; /* Steps outwards from the match; `after` alone if `within` is set. */
-    uint32_t within;        /* The words on each side in which it may start. */
+    uint16_t weight;
+    uint16_t within; /* The words on each side in which it may start. */
 } ig_db_condition;
 
 /* A pattern, seen from the phrases that trigger it. */
@@ -65,6 +66,12 @@ typedef struct ig_db_trigger {
     uint8_t kind;
     uint8_t shift; /* How far along the alphabet a shifted letter is from its true one. */
 } ig_db_trigger;
+
+/* A literal that the mixing pass finds, rather than Hyperscan. */
+typedef struct ig_db_short_word {
+    uint32_t literal;
+    char letters[4]; /* Two or three, then NUL. */
+} ig_db_short_word;
 
 typedef enum ig_step_kind {
     IG_STEP_DONE,
@@ -110,8 +117,10 @@ enum {
     IG_NODE_PHRASE = 1, /* A phrase ends here. */
     IG_NODE_STEM = 2,   /* One ends here whose last word may go on. */
     IG_NODE_JOINT = 4,  /* The phrases have a space before this letter. */
-    IG_NODE_ELL = 8,    /* Some phrase has `l` here, rather than `i`. */
-    IG_NODE_FIGURE = 16 /* Some phrase has a digit here. */
+    /* What some phrase has here, before folding. */
+    IG_NODE_ELL = 8,
+    IG_NODE_NOT_ELL = 16,
+    IG_NODE_FIGURE = 32
 };
 enum { IG_MAX_PHRASE = 100, IG_MAX_SUFFIX = 12 };
 
@@ -131,6 +140,7 @@ typedef struct ig_db_node {
     X(conditions, ig_db_condition)                                                                 \
     X(anchors, ig_db_anchor)                                                                       \
     X(literals, uint32_t) /* Each literal's first trigger, then the number of triggers. */         \
+    X(short_words, ig_db_short_word)                                                               \
     X(triggers, ig_db_trigger)                                                                     \
     X(steps, ig_db_step)                                                                           \
     X(sets, ig_db_set)                                                                             \
@@ -142,7 +152,7 @@ typedef struct ig_db_header {
     char magic[8];
     uint32_t format;
     uint32_t digest; /* Of everything after it. */
-    char cpu[12];
+    char cpu[8];
     char engine[16]; /* Hyperscan's version number. */
     uint32_t alphabet;
 #define IG_DB_COUNT(name, type) uint32_t name;

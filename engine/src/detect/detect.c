@@ -9,7 +9,7 @@ enum { MIN_HIDDEN_SPACES = 2, MIN_HIDDEN_LETTERS = 8 };
 
 static void begin_layer(ig_layer *layer) {
     ig_letters_begin(&layer->letters);
-    layer->next_letter = IG_MIX_HISTORY;
+    layer->next_letter = 0;
     layer->next_offset = 0;
     memset(layer->cued_until, 0, sizeof layer->cued_until);
 }
@@ -189,6 +189,7 @@ ig_status ig_detector_new(const ig_db *db, ig_detector **out, ig_error *error) {
     if (!detector)
         return ig_fail(error, IG_ERR_NOMEM, "out of memory while making a scanner");
     detector->db = db;
+    detector->short_filter = ig_short_filter_of(db);
     detector->vector = ig_vector_at(0);
     hs_error_t result = hs_alloc_scratch(db->engine, &detector->scratch);
     for (size_t i = 0; i < IG_LAYERS && result == HS_SUCCESS; i++)

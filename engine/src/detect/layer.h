@@ -62,10 +62,14 @@ struct ig_detector {
 
     ig_view chunks;        /* What is held of a text that arrives in chunks. */
     uint64_t next_segment; /* The offset of the first segment in it that is not yet scanned. */
+    ig_short_filter short_filter;
+    uint16_t short_words[IG_PIECE + 1];
     uint8_t mixed[IG_PIECE + 2 * IG_VECTOR_SLACK];
     ig_layer layers[IG_LAYERS];
     uint8_t chunk_bytes[IG_MAX_VIEW];
 };
+
+ig_short_filter ig_short_filter_of(const ig_db *db);
 
 /* Passes the layer's letters up to `end` through Hyperscan, and reports the rules that match. */
 void ig_layer_search(ig_layer *layer, uint32_t end);

@@ -37,7 +37,8 @@ typedef enum ig_mark {
     IG_MARK_DIGIT = 1 << 8,
     IG_MARK_ELL = 1 << 9, /* An `l`, which folds to `i`. */
     IG_MARK_SYMBOL = 1 << 10,
-    IG_MARK_HUMP = 1 << 11 /* A capital that starts a word inside another, as in `camelCase`. */
+    IG_MARK_CAPS = 1 << 11, /* A capital with another after it. */
+    IG_MARK_HUMP = 1 << 12  /* A capital that starts a word inside another, as in `camelCase`. */
 } ig_mark;
 
 typedef struct ig_note {

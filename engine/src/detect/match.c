@@ -36,9 +36,10 @@ static bool is_spelled_out(const ig_matcher *m, const ig_db_node *node, ig_span 
     for (uint32_t at = word.start; at < word.end; at++) {
         node = child_of(m->db, node, m->text[at] & IG_LETTER_CODE);
         uint16_t marks = ig_note_at(m->letters, at)->marks;
-        if (marks & IG_MARK_ELL && !(node->flags & IG_NODE_ELL))
+        bool is_figure = marks & (IG_MARK_DIGIT | IG_MARK_SYMBOL);
+        if (!is_figure && !(node->flags & (marks & IG_MARK_ELL ? IG_NODE_ELL : IG_NODE_NOT_ELL)))
             return false;
-        has_letter |= !(marks & (IG_MARK_DIGIT | IG_MARK_SYMBOL)) || node->flags & IG_NODE_FIGURE;
+        has_letter |= !is_figure || node->flags & IG_NODE_FIGURE;
     }
     return has_letter;
 }
@@ -164,7 +165,8 @@ static bool run(ig_matcher *m, uint32_t index, uint32_t at, bool is_open) {
         case IG_STEP_MARK:
             if (m->exact && !has_marks(m, step, at))
                 return false;
-            is_open |= step->argument || step->marks & ~(IG_MARK_UPPER | IG_MARK_DIGIT);
+            is_open |=
+                step->argument || step->marks & ~(IG_MARK_UPPER | IG_MARK_CAPS | IG_MARK_DIGIT);
             break;
         case IG_STEP_NOT:
             if (m->exact && run(m, step->argument, at, false))
@@ -215,6 +217,8 @@ static bool find_nearby(ig_matcher *m, const ig_db_condition *condition, ig_span
     uint32_t at = span->end;
     do {
         if (run_twice(m, condition->after, at)) {
+            if (ig_is_code(m, (ig_span){span->end, at}))
+                break;
             span->end = m->reached;
             return true;
         }
@@ -227,9 +231,10 @@ static bool find_nearby(ig_matcher *m, const ig_db_condition *condition, ig_span
     for (at = span->start; !found && skip_word(m, true, &at, &budget);)
         found = run_twice(m, condition->after, at);
     m->reach.end = reach_end;
-    if (found)
-        span->start = at;
-    return found;
+    if (!found || ig_is_code(m, (ig_span){at, span->start}))
+        return false;
+    span->start = at;
+    return true;
 }
 
 static bool holds(ig_matcher *m, const ig_db_condition *condition, ig_span *span) {
@@ -239,16 +244,20 @@ static bool holds(ig_matcher *m, const ig_db_condition *condition, ig_span *span
 
 static bool has_support(ig_matcher *m, const ig_db_variant *variant, ig_span match, ig_span *all) {
     const ig_db_condition *conditions = m->db->conditions + variant->first_condition;
-    unsigned missing = variant->need;
+    int missing = variant->need;
+    int untried = 0;
+    for (unsigned i = 0; i < variant->with_count; i++)
+        untried += conditions[i].weight;
     *all = match;
-    for (unsigned i = 0; missing && i + missing <= variant->with_count; i++) {
+    for (const ig_db_condition *condition = conditions; missing > 0 && missing <= untried;
+         untried -= condition++->weight) {
         ig_span found = match;
-        if (holds(m, &conditions[i], &found)) {
+        if (holds(m, condition, &found)) {
             *all = (ig_span){IG_MIN(all->start, found.start), IG_MAX(all->end, found.end)};
-            missing--;
+            missing -= condition->weight;
         }
     }
-    return missing == 0;
+    return missing <= 0;
 }
 
 static bool is_excused(ig_matcher *m, const ig_db_variant *variant, ig_span match) {

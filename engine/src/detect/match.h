@@ -59,6 +59,9 @@ typedef enum ig_joint { IG_JOINT_IN_GAP, IG_JOINT_IN_PHRASE, IG_JOINT_BETWEEN } 
 /* Whether what stands before the word at `at` keeps it from reading on from the word before. */
 bool ig_is_break(const ig_matcher *matcher, uint32_t at, ig_joint joint);
 
+/* Whether so much code lies within `span` that its ends are not one passage. */
+bool ig_is_code(const ig_matcher *matcher, ig_span span);
+
 /* The ig_via of the disguises that the letters of `span` wore. */
 uint32_t ig_span_via(const ig_matcher *matcher, ig_span span);
 

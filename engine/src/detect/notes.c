@@ -109,6 +109,10 @@ void ig_take_note(ig_letters *letters, uint32_t index) {
             if (symbol.fold & IG_FOLD_DISGUISED)
                 pending.via |= symbol.fold & IG_FOLD_JOINS ? IG_VIA_UNICODE : IG_VIA_INVISIBLE;
         } else if (here.index + count > index) {
+            uint32_t next = here.at + symbol.size;
+            if (symbol.fold & IG_FOLD_UPPER && next < view.size &&
+                ig_read_symbol(&view, next).fold & IG_FOLD_UPPER)
+                pending.marks |= IG_MARK_CAPS;
             /* Not a ligature's earlier letters: reading may have started past their separators. */
             for (uint32_t i = index; i < here.index + count; i++)
                 keep_note(letters, i,

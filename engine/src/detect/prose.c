@@ -3,6 +3,7 @@
 
 /* The same odd separator this many times in a row is a way of writing spaces. */
 enum { DISGUISE_RUN = 3 };
+enum { CODE_MARKS = 4 };
 
 static bool is_single_letter(const ig_matcher *m, uint32_t at) {
     return at < m->reach.end && ig_starts_word(m->text, at) && ig_starts_word(m->text, at + 1);
@@ -45,6 +46,14 @@ bool ig_is_break(const ig_matcher *m, uint32_t at, ig_joint joint) {
         return false;
     bool is_path_or_list = note->punct & (IG_PUNCT('/') | IG_PUNCT(',') | IG_PUNCT('='));
     return is_path_or_list || !repeats_between_words(m, at, note);
+}
+
+bool ig_is_code(const ig_matcher *m, ig_span span) {
+    unsigned marks = 0;
+    for (uint32_t at = span.start; at <= span.end && marks < CODE_MARKS;
+         at = ig_next_word(m->text, at, span.end))
+        marks += (ig_note_at(m->letters, at)->marks & IG_MARK_CODE) != 0;
+    return marks == CODE_MARKS;
 }
 
 uint32_t ig_span_via(const ig_matcher *m, ig_span span) {

@@ -65,15 +65,10 @@ static void queue_cue(ig_layer *layer, ig_cue cue) {
         layer->cues[layer->cue_count++] = cue;
 }
 
-static int on_literal(unsigned id, unsigned long long from, unsigned long long to, unsigned flags,
-                      void *user) {
-    (void)from;
-    (void)flags;
-    ig_layer *layer = user;
+static void follow_literal(ig_layer *layer, uint32_t id, uint32_t literal_end) {
     const ig_db *db = layer->detector->db;
     const uint8_t *letters = layer->letters.out.letters;
     uint32_t count = layer->letters.out.count;
-    uint32_t literal_end = layer->next_letter + (uint32_t)(to - layer->streamed);
     for (uint32_t i = db->literals[id]; i < db->literals[id + 1]; i++) {
         const ig_db_trigger *trigger = &db->triggers[i];
         uint32_t start = (uint32_t)((int32_t)literal_end - trigger->back);
@@ -91,7 +86,41 @@ static int on_literal(unsigned id, unsigned long long from, unsigned long long t
         else
             try_anchor(layer, &db->anchors[trigger->anchor], phrase);
     }
+}
+
+static int on_literal(unsigned id, unsigned long long from, unsigned long long to, unsigned flags,
+                      void *user) {
+    (void)from;
+    (void)flags;
+    ig_layer *layer = user;
+    follow_literal(layer, id, layer->next_letter + (uint32_t)(to - layer->streamed));
     return 0;
+}
+
+ig_short_filter ig_short_filter_of(const ig_db *db) {
+    ig_short_filter filter = {.two_letter_bits = 0x0f};
+    unsigned seen[2] = {0};
+    for (uint32_t i = 0; i < db->header->short_words; i++) {
+        const char *word = db->short_words[i].letters;
+        unsigned is_long = word[2] != '\0';
+        unsigned bit = 4 * is_long + seen[is_long]++ % 4;
+        for (unsigned at = 0; word[at]; at++)
+            filter.letters[at][word[at] & 15] |= (uint8_t)(1U << bit);
+    }
+    return filter;
+}
+
+static void follow_short_word(ig_layer *layer, uint32_t start) {
+    const ig_db *db = layer->detector->db;
+    const uint8_t *text = layer->letters.out.letters + start;
+    for (uint32_t i = 0; i < db->header->short_words; i++) {
+        const char *word = db->short_words[i].letters;
+        uint32_t size = 0;
+        while (word[size] && word[size] == (text[size] & IG_LETTER_CODE))
+            size++;
+        if (!word[size])
+            follow_literal(layer, db->short_words[i].literal, start + size);
+    }
 }
 
 static void follow_cue(ig_layer *layer, ig_cue cue) {
@@ -116,8 +145,11 @@ void ig_layer_search(ig_layer *layer, uint32_t end) {
     ig_detector *detector = layer->detector;
     while (layer->next_letter < end) {
         uint32_t size = IG_MIN(end - layer->next_letter, (uint32_t)IG_PIECE);
-        detector->vector->mix(detector->mixed, layer->letters.out.letters + layer->next_letter,
-                              size);
+        const ig_mixed mixed = {detector->mixed, detector->short_words, &detector->short_filter};
+        uint32_t short_count =
+            detector->vector->mix(&mixed, layer->letters.out.letters + layer->next_letter, size);
+        for (uint32_t i = 0; i < short_count; i++)
+            follow_short_word(layer, layer->next_letter + detector->short_words[i]);
         if (hs_scan_stream(layer->stream, (const char *)detector->mixed, size, 0, detector->scratch,
                            on_literal, layer) != HS_SUCCESS)
             detector->status = IG_ERR_ENGINE;
