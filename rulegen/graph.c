@@ -1,8 +1,5 @@
 #include "graph.h"
 
-/* A choice with this many alternatives is worth a filter in front of it. */
-enum { MIN_GUARDED = 3 };
-
 struct graph {
     GArray *steps;
     GPtrArray *sets;
@@ -107,14 +104,16 @@ const GArray *graph_neighbours(graph *g, uint32_t step) {
     return found;
 }
 
-static uint32_t add_guard(graph *g, uint32_t step) {
+/* One filter in front of a choice spares a look at each alternative. */
+static uint32_t add_guard(graph *g, uint32_t step, bool backward) {
     const GArray *firsts = graph_neighbours(g, step);
     if (!firsts)
         return step;
     g_autoptr(GPtrArray) phrases = g_ptr_array_new();
     for (unsigned i = 0; i < firsts->len; i++)
         g_ptr_array_add(phrases, (gpointer)g_array_index(firsts, neighbour, i).phrase);
-    return add_step(g, (ig_db_step){IG_STEP_GUARD, 0, 0, graph_add_set(g, phrases), step});
+    return add_step(g, (ig_db_step){IG_STEP_GUARD, backward ? IG_STEP_BACKWARD : 0, 0,
+                                    graph_add_set(g, phrases), step});
 }
 
 static uint32_t add_choice(graph *g, const pattern *tree, bool backward, uint32_t next) {
@@ -124,7 +123,7 @@ static uint32_t add_choice(graph *g, const pattern *tree, bool backward, uint32_
         uint32_t first = graph_add(g, pattern_item(tree, i), backward, next);
         rest = add_step(g, (ig_db_step){IG_STEP_EITHER, 0, 0, first, rest});
     }
-    return backward || count < MIN_GUARDED ? rest : add_guard(g, rest);
+    return add_guard(g, rest, backward);
 }
 
 uint32_t graph_add_items(graph *g, const pattern *sequence, unsigned first, unsigned end,

@@ -40,6 +40,7 @@ static void number_literals(tables *t, GPtrArray *expressions, GArray *ids) {
         if (i == 0 || strcmp(trigger[-1].letters, trigger->letters) != 0)
             add_literal(t, trigger->letters, expressions, ids);
         g_array_append_val(t->triggers, trigger->row);
+        g_array_append_vals(t->trigger_letters, trigger->letters, 1);
     }
     if (expressions->len == 0) /* Hyperscan refuses an empty set, so it gets one with no trigger. */
         add_literal(t, "qqqqqqqqqq", expressions, ids);

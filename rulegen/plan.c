@@ -5,7 +5,7 @@
 /* One more literal slows the scan about as much as this many triggers in a megabyte. */
 static const double LITERAL_COST = 0.6;
 /* The filter for short words has room for few. */
-static const double SHORT_WORD_COST = 150;
+static const double SHORT_WORD_COST = 25;
 enum { MAX_EXTENSIONS = 2, MAX_TEXT = INT8_MAX };
 
 /* An anchor's phrase with the neighbours taken in so far. */

@@ -5,9 +5,10 @@
 enum { SHOWN_PATTERNS = 40 };
 
 typedef struct pattern_cost {
-    place where;
-    const char *rule;
-    ig_rule_cost cost;
+    char *name;
+    ig_trigger_cost cost;
+    const char *busiest_literal;
+    uint64_t busiest_hits;
 } pattern_cost;
 
 static void count_match(void *user, const ig_match *match) {
@@ -21,24 +22,34 @@ static int compare_costs(const void *a, const void *b) {
     return (first < second) - (first > second);
 }
 
-/* A pattern's anchors stand next to each other. */
-static GArray *costs_by_pattern(const tables *t, const ig_rule_cost *costs) {
-    GArray *patterns = g_array_new(false, false, sizeof(pattern_cost));
-    const place *places = (const place *)t->anchor_places->data;
-    for (unsigned i = 0; i < t->anchors->len; i++) {
-        if (i == 0 || places[i].text != places[i - 1].text) {
-            uint32_t variant_index = g_array_index(t->anchors, ig_db_anchor, i).variant;
-            uint32_t rule_index = g_array_index(t->variants, ig_db_variant, variant_index).rule;
-            uint32_t id = g_array_index(t->rules, ig_db_rule_row, rule_index).id;
-            pattern_cost fresh = {.where = places[i], .rule = t->strings->data + id};
-            g_array_append_val(patterns, fresh);
+static char *name_of(const tables *t, ig_db_trigger trigger) {
+    if (trigger.kind >= IG_TRIGGER_SHIFTED)
+        return g_strdup(trigger.kind == IG_TRIGGER_TYPO ? "typo words" : "cipher words");
+    place where = g_array_index(t->anchor_places, place, trigger.anchor);
+    uint32_t variant_index = g_array_index(t->anchors, ig_db_anchor, trigger.anchor).variant;
+    uint32_t rule_index = g_array_index(t->variants, ig_db_variant, variant_index).rule;
+    uint32_t id = g_array_index(t->rules, ig_db_rule_row, rule_index).id;
+    return g_strdup_printf("%s:%u (%s)", where.file, where.line, t->strings->data + id);
+}
+
+static GList *costs_by_pattern(const tables *t, const ig_trigger_cost *costs) {
+    g_autoptr(GHashTable) patterns = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned i = 0; i < t->triggers->len; i++) {
+        if (costs[i].hits == 0)
+            continue;
+        char *name = name_of(t, g_array_index(t->triggers, ig_db_trigger, i));
+        if (!g_hash_table_contains(patterns, name))
+            g_hash_table_insert(patterns, name, g_new0(pattern_cost, 1));
+        pattern_cost *sum = g_hash_table_lookup(patterns, name);
+        sum->name = name;
+        sum->cost.hits += costs[i].hits;
+        sum->cost.nanoseconds += costs[i].nanoseconds;
+        if (costs[i].hits > sum->busiest_hits) {
+            sum->busiest_hits = costs[i].hits;
+            sum->busiest_literal = t->trigger_letters->data + (size_t)i * (MAX_LITERAL + 1);
         }
-        ig_rule_cost *sum = &g_array_index(patterns, pattern_cost, patterns->len - 1).cost;
-        sum->triggers += costs[i].triggers;
-        sum->nanoseconds += costs[i].nanoseconds;
     }
-    g_array_sort(patterns, compare_costs);
-    return patterns;
+    return g_list_sort(g_hash_table_get_values(patterns), compare_costs);
 }
 
 bool print_profile(const tables *t, ig_detector *detector, const char *path) {
@@ -59,16 +70,19 @@ bool print_profile(const tables *t, ig_detector *detector, const char *path) {
         "%.1f MB as one result, at every severity: %.0f microseconds a megabyte, %zu matches%s\n",
         megabytes, microseconds / megabytes, matches, status ? ", not scanned in full" : "");
 
-    g_autofree ig_rule_cost *costs = g_new0(ig_rule_cost, t->anchors->len + 1);
+    g_autofree ig_trigger_cost *costs = g_new0(ig_trigger_cost, t->triggers->len + 1);
     ig_detector_measure(detector, costs);
     (void)ig_detect(detector, &options, (ig_text){text, size});
     ig_detector_measure(detector, NULL);
-    g_autoptr(GArray) patterns = costs_by_pattern(t, costs);
-    printf("%8s %9s  pattern\n", "us/MB", "tries/MB");
-    for (unsigned i = 0; i < MIN(patterns->len, (unsigned)SHOWN_PATTERNS); i++) {
-        const pattern_cost *row = &g_array_index(patterns, pattern_cost, i);
-        printf("%8.1f %9.1f  %s:%u (%s)\n", (double)row->cost.nanoseconds / 1e3 / megabytes,
-               (double)row->cost.triggers / megabytes, row->where.file, row->where.line, row->rule);
+    g_autoptr(GList) patterns = costs_by_pattern(t, costs);
+    printf("%8s %8s  %-17s pattern\n", "us/MB", "hits/MB", "busiest letters");
+    unsigned shown = 0;
+    for (const GList *link = patterns; link && shown++ < SHOWN_PATTERNS; link = link->next) {
+        const pattern_cost *row = link->data;
+        g_autofree char *letters = g_strcanon(g_strdup(row->busiest_literal), G_CSET_a_2_z, '?');
+        printf("%8.1f %8.1f  %-10s %5.0f%% %s\n", (double)row->cost.nanoseconds / 1e3 / megabytes,
+               (double)row->cost.hits / megabytes, letters,
+               100.0 * (double)row->busiest_hits / (double)row->cost.hits, row->name);
     }
     return true;
 }

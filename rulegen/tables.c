@@ -1,10 +1,20 @@
 #include "tables.h"
 
+enum { EMPTY_TREE = 0 };
+
+static uint32_t add_node(tables *t, ig_db_node node, char letter) {
+    g_array_append_val(t->nodes, node);
+    g_array_set_size(t->node_letters, t->nodes->len + 8);
+    t->node_letters->data[t->nodes->len - 1] = letter;
+    return t->nodes->len - 1;
+}
+
 tables *tables_new(void) {
     tables *t = g_new(tables, 1);
 #define START(name, type) t->name = g_array_new(false, true, sizeof(type));
     IG_DB_TABLES(START)
     START(planned, planned_trigger)
+    START(trigger_letters, char[MAX_LITERAL + 1])
     START(anchor_places, place)
     START(step_numbers, uint32_t)
     START(set_numbers, uint32_t)
@@ -12,6 +22,7 @@ tables *tables_new(void) {
     t->graph = graph_new();
     tables_add_string(t, "");
     tables_add_step(t, 0);
+    add_node(t, (ig_db_node){0}, 0);
     return t;
 }
 
@@ -27,11 +38,46 @@ static uint32_t *number_slot(GArray *numbers, uint32_t index) {
     return &g_array_index(numbers, uint32_t, index);
 }
 
+static void add_to_filter(ig_db_filter *filter, const char *letters, size_t size) {
+    uint32_t key = 0;
+    memcpy(&key, letters, size);
+    filter->bits[ig_filter_bit(key) / 64] |= UINT64_C(1) << ig_filter_bit(key) % 64;
+}
+
+static void add_to_filters(ig_db_set *set, const char *phrase) {
+    const char *letters = phrase_letters(phrase);
+    size_t size = strlen(letters);
+    size_t seen = MIN(size, (size_t)IG_FILTER_LETTERS);
+    bool is_stem = phrase_is_stem(phrase);
+    add_to_filter(&set->firsts, letters, seen);
+    add_to_filter(&set->lasts, letters + size - seen, seen);
+    if (is_stem && size < IG_FILTER_LETTERS)
+        memset(&set->firsts, 0xff, sizeof set->firsts);
+    set->has_short |= size < IG_FILTER_LETTERS;
+    set->has_stem |= is_stem;
+    set->longest = (uint16_t)MAX(set->longest, size + (is_stem ? IG_MAX_SUFFIX : 0));
+}
+
+static uint32_t add_filters(tables *t, uint32_t index) {
+    uint32_t *number = number_slot(t->set_numbers, index);
+    if (!*number) {
+        const GPtrArray *phrases = graph_set(t->graph, index);
+        ig_db_set set = {.root = EMPTY_TREE};
+        for (unsigned i = 0; i < phrases->len; i++)
+            add_to_filters(&set, phrases->pdata[i]);
+        g_array_append_val(t->sets, set);
+        *number = t->sets->len;
+    }
+    return *number - 1;
+}
+
 uint32_t tables_add_step(tables *t, uint32_t index) {
     if (!*number_slot(t->step_numbers, index)) {
         ig_db_step step = graph_step(t->graph, index);
-        if (step.kind == IG_STEP_PHRASE || step.kind == IG_STEP_GUARD)
+        if (step.kind == IG_STEP_PHRASE)
             step.argument = tables_add_set(t, step.argument);
+        else if (step.kind == IG_STEP_GUARD)
+            step.argument = add_filters(t, step.argument);
         else if (step.kind == IG_STEP_NOT || step.kind == IG_STEP_EITHER)
             step.argument = tables_add_step(t, step.argument);
         if (step.kind != IG_STEP_DONE)
@@ -59,7 +105,7 @@ static branch next_branch(branch parent, size_t first) {
 
 static ig_db_node node_of(branch phrases) {
     size_t at = 2 * (phrases.depth - 1);
-    ig_db_node node = {.letter = (uint8_t)phrases.phrases[0][at], .flags = IG_NODE_JOINT};
+    ig_db_node node = {.flags = IG_NODE_JOINT};
     for (size_t i = 0; i < phrases.count; i++) {
         const char *rest = phrases.phrases[i] + at;
         node.flags |=
@@ -72,42 +118,27 @@ static ig_db_node node_of(branch phrases) {
     return node;
 }
 
-static void add_children(GArray *nodes, uint32_t parent, branch phrases) {
+static void add_children(tables *t, uint32_t parent, branch phrases) {
+    GArray *nodes = t->nodes;
     size_t first = 0;
     while (first < phrases.count && phrase_size(phrases.phrases[first]) == phrases.depth)
         first++;
     uint32_t child = nodes->len;
-    for (size_t i = first; i < phrases.count; i += next_branch(phrases, i).count) {
-        ig_db_node node = node_of(next_branch(phrases, i));
-        g_array_append_val(nodes, node);
-    }
+    for (size_t i = first; i < phrases.count; i += next_branch(phrases, i).count)
+        add_node(t, node_of(next_branch(phrases, i)), phrases.phrases[i][2 * phrases.depth]);
     g_array_index(nodes, ig_db_node, parent).first_child = child;
     g_array_index(nodes, ig_db_node, parent).child_count = (uint8_t)(nodes->len - child);
     for (size_t i = first; i < phrases.count; i += next_branch(phrases, i).count)
-        add_children(nodes, child++, next_branch(phrases, i));
-}
-
-static void add_to_filter(ig_db_set *set, const char *phrase) {
-    size_t size = phrase_size(phrase);
-    uint32_t first = 0;
-    memcpy(&first, phrase_letters(phrase), size < IG_FILTER_LETTERS ? 1 : IG_FILTER_LETTERS);
-    set->filter[ig_filter_bit(first) / 64] |= UINT64_C(1) << ig_filter_bit(first) % 64;
-    set->has_short |= size < IG_FILTER_LETTERS;
-    set->longest = (uint16_t)MAX(set->longest, size + (phrase_is_stem(phrase) ? IG_MAX_SUFFIX : 0));
+        add_children(t, child++, next_branch(phrases, i));
 }
 
 uint32_t tables_add_set(tables *t, uint32_t index) {
-    uint32_t *number = number_slot(t->set_numbers, index);
-    if (!*number) {
+    uint32_t number = add_filters(t, index);
+    ig_db_set *set = &g_array_index(t->sets, ig_db_set, number);
+    if (set->root == EMPTY_TREE) {
         const GPtrArray *phrases = graph_set(t->graph, index);
-        ig_db_set set = {.root = t->nodes->len};
-        for (unsigned i = 0; i < phrases->len; i++)
-            add_to_filter(&set, phrases->pdata[i]);
-        g_array_set_size(t->nodes, set.root + 1);
-        add_children(t->nodes, set.root,
-                     (branch){(const char *const *)phrases->pdata, phrases->len, 0});
-        g_array_append_val(t->sets, set);
-        *number = t->sets->len;
+        set->root = add_node(t, (ig_db_node){0}, 0);
+        add_children(t, set->root, (branch){(const char *const *)phrases->pdata, phrases->len, 0});
     }
-    return *number - 1;
+    return number;
 }

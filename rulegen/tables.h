@@ -10,6 +10,7 @@ typedef struct tables {
 #undef GROWING
     graph *graph;
     GArray *planned;                    /* Every planned_trigger. */
+    GArray *trigger_letters;            /* The literal behind each row of `triggers`. */
     GArray *anchor_places;              /* The pattern behind each anchor. */
     GArray *step_numbers, *set_numbers; /* From the graph's numbers to ours, plus one. */
 } tables;

@@ -108,7 +108,8 @@ Test(vector, mixing_follows_its_formula) {
         for (uint32_t count = 0; count <= MOST; count++) {
             for (size_t at = 0; at < sizeof letters; at++)
                 letters[at] = (uint8_t)random_below(256);
-            ig_vector_at(i)->mix(mixed, letters + IG_MIX_HISTORY, count);
+            ig_vector_at(i)->mix(&(ig_mixed){mixed, (uint16_t[1]){0}, &(ig_short_filter){0}},
+                                 letters + IG_MIX_HISTORY, count);
             uint32_t at = 0;
             while (at < count &&
                    mixed[at] == (uint8_t)IG_MIX(letters[at], letters[at + 1], letters[at + 2]))

@@ -99,19 +99,24 @@ typedef struct ig_db_step {
     uint32_t next;
 } ig_db_step;
 
-enum { IG_FILTER_BITS = 1024, IG_FILTER_LETTERS = 3 };
+enum { IG_FILTER_BITS = 2048, IG_FILTER_LETTERS = 3 };
 
-/* Phrases, as a tree of letters behind a filter on their first three. */
+/* A bit for three letters at one end of each phrase, or for all of a shorter one. */
+typedef struct ig_db_filter {
+    uint64_t bits[IG_FILTER_BITS / 64];
+} ig_db_filter;
+
+static inline uint32_t ig_filter_bit(uint32_t letters) {
+    return letters * UINT32_C(0x9e3779b1) >> 21;
+}
+
+/* Phrases, as a tree of letters behind filters on their ends. A guard's set has no tree. */
 typedef struct ig_db_set {
     uint32_t root;
     uint16_t longest;
-    uint16_t has_short; /* A phrase under three letters, filed under its first letter alone. */
-    uint64_t filter[IG_FILTER_BITS / 64];
+    uint8_t has_short, has_stem; /* The filter on last letters says nothing of stems. */
+    ig_db_filter firsts, lasts;
 } ig_db_set;
-
-static inline uint32_t ig_filter_bit(uint32_t first_letters) {
-    return first_letters * UINT32_C(0x9e3779b1) >> 22;
-}
 
 enum {
     IG_NODE_PHRASE = 1, /* A phrase ends here. */
@@ -127,9 +132,8 @@ enum { IG_MAX_PHRASE = 100, IG_MAX_SUFFIX = 12 };
 typedef struct ig_db_node {
     uint32_t first_child;
     uint8_t child_count;
-    uint8_t letter;
     uint8_t flags;
-    uint8_t unused;
+    uint16_t unused;
 } ig_db_node;
 
 /* name, row type */
@@ -145,14 +149,15 @@ typedef struct ig_db_node {
     X(steps, ig_db_step)                                                                           \
     X(sets, ig_db_set)                                                                             \
     X(nodes, ig_db_node)                                                                           \
-    X(spellings, uint32_t) /* Words whose typos are corrected, as offsets in the strings. */       \
+    X(node_letters, uint8_t) /* Apart, so that eight are compared at once; then 8 spare bytes. */  \
+    X(spellings, uint32_t)   /* Words whose typos are corrected, as offsets in the strings. */     \
     X(hyperscan, char)
 
 typedef struct ig_db_header {
     char magic[8];
     uint32_t format;
     uint32_t digest; /* Of everything after it. */
-    char cpu[8];
+    char cpu[12];
     char engine[16]; /* Hyperscan's version number. */
     uint32_t alphabet;
 #define IG_DB_COUNT(name, type) uint32_t name;

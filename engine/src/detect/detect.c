@@ -179,7 +179,7 @@ ig_status ig_detect_end(ig_detector *detector) {
     return detector->status;
 }
 
-void ig_detector_measure(ig_detector *detector, ig_rule_cost *costs) {
+void ig_detector_measure(ig_detector *detector, ig_trigger_cost *costs) {
     detector->costs = costs;
 }
 

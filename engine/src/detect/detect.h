@@ -32,11 +32,11 @@ void ig_detect_begin(ig_detector *detector, const ig_detect_options *options);
 void ig_detect_write(ig_detector *detector, ig_text chunk);
 ig_status ig_detect_end(ig_detector *detector);
 
-typedef struct ig_rule_cost {
-    uint64_t triggers, nanoseconds;
-} ig_rule_cost;
+typedef struct ig_trigger_cost {
+    uint64_t hits, nanoseconds;
+} ig_trigger_cost;
 
-/* From now on, adds the cost of each anchor in the database to its place in `costs`. */
-void ig_detector_measure(ig_detector *detector, ig_rule_cost *costs);
+/* From now on, adds the cost of each trigger in the database to its place in `costs`. */
+void ig_detector_measure(ig_detector *detector, ig_trigger_cost *costs);
 
 #endif

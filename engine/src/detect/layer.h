@@ -56,7 +56,7 @@ struct ig_detector {
     hs_stream_t *streams[IG_LAYERS];
     ig_detect_options options;
     ig_status status;
-    ig_rule_cost *costs;
+    ig_trigger_cost *costs;
     size_t report_count;
     ig_report recent[IG_RECENT_REPORTS];
 

@@ -11,23 +11,59 @@ enum {
     MIN_DISGUISED = 4 /* Shorter words must be spelled as they are. */
 };
 
-static inline bool filter_has(const ig_db_set *set, uint32_t first_letters) {
-    uint32_t bit = ig_filter_bit(first_letters);
-    return set->filter[bit / 64] >> (bit % 64) & 1;
+static inline bool filter_has(const ig_db_filter *filter, uint32_t letters) {
+    uint32_t bit = ig_filter_bit(letters);
+    return filter->bits[bit / 64] >> (bit % 64) & 1;
 }
 
-static inline bool may_start_phrase(const ig_db_set *set, const uint8_t *letters) {
-    uint32_t first;
-    memcpy(&first, letters, sizeof first);
-    return filter_has(set, first & 0x7f7f7f) || (set->has_short && filter_has(set, first & 0x7f));
+static inline uint32_t four_letters(const uint8_t *at) {
+    uint32_t letters;
+    memcpy(&letters, at, sizeof letters);
+    return letters;
+}
+
+static inline bool may_start_phrase(const ig_db_set *set, const uint8_t *at) {
+    uint32_t first = four_letters(at);
+    if (filter_has(&set->firsts, first & 0x7f7f7f))
+        return true;
+    return set->has_short && ((first & 0x8000 && filter_has(&set->firsts, first & 0x7f)) ||
+                              (first & 0x800000 && filter_has(&set->firsts, first & 0x7f7f)));
+}
+
+static inline bool may_end_phrase(const ig_db_set *set, const uint8_t *end) {
+    uint32_t last = four_letters(end - IG_FILTER_LETTERS);
+    if (set->has_stem || filter_has(&set->lasts, last & 0x7f7f7f))
+        return true;
+    return set->has_short && ((last & 0x800000 && filter_has(&set->lasts, last >> 16 & 0x7f)) ||
+                              (last & 0x8000 && filter_has(&set->lasts, last >> 8 & 0x7f7f)));
 }
 
 static inline const ig_db_node *child_of(const ig_db *db, const ig_db_node *node, uint8_t letter) {
-    const ig_db_node *child = db->nodes + node->first_child;
-    for (const ig_db_node *end = child + node->child_count; child < end; child++)
-        if (child->letter == letter)
-            return child;
+    const uint64_t ones = UINT64_C(0x0101010101010101);
+    for (uint32_t i = 0; i < node->child_count; i += 8) {
+        uint64_t eight;
+        memcpy(&eight, db->node_letters + node->first_child + i, sizeof eight);
+        eight ^= ones * letter;
+        uint64_t zeros = (eight - ones) & ~eight & ones << 7;
+        if (zeros) {
+            i += (uint32_t)__builtin_ctzll(zeros) / 8;
+            return i < node->child_count ? db->nodes + node->first_child + i : NULL;
+        }
+    }
     return NULL;
+}
+
+static inline bool may_have_phrase(const ig_matcher *m, const ig_db_step *step, uint32_t at) {
+    const ig_db_set *set = &m->db->sets[step->argument];
+    return step->flags & IG_STEP_BACKWARD ? may_end_phrase(set, m->text + at)
+                                          : may_start_phrase(set, m->text + at);
+}
+
+/* Spares most calls of `run` in a loop over words. */
+static inline bool may_run(const ig_matcher *m, uint32_t index, uint32_t at) {
+    const ig_db_step *step = &m->db->steps[index];
+    return (step->kind != IG_STEP_PHRASE && step->kind != IG_STEP_GUARD) ||
+           may_have_phrase(m, step, at);
 }
 
 /* `41` and `al` fold to the same letters as `AI`. */
@@ -100,10 +136,9 @@ static bool is_cut_off(const ig_matcher *m, uint32_t at, bool is_open, ig_joint 
     return m->exact && !is_open && ig_is_break(m, at, joint);
 }
 
-static bool run_phrase_forward(ig_matcher *m, const ig_db_step *step, uint32_t at, bool is_open) {
+__attribute__((noinline)) static bool run_phrase_forward(ig_matcher *m, const ig_db_step *step,
+                                                         uint32_t at, bool is_open) {
     const ig_db_set *set = &m->db->sets[step->argument];
-    if (!may_start_phrase(set, m->text + at))
-        return false;
     uint32_t ends[MAX_ENDS];
     unsigned count = phrase_ends(m, set, at, ends);
     if (!count || is_cut_off(m, at, is_open, IG_JOINT_BETWEEN))
@@ -114,7 +149,8 @@ static bool run_phrase_forward(ig_matcher *m, const ig_db_step *step, uint32_t a
     return false;
 }
 
-static bool run_phrase_backward(ig_matcher *m, const ig_db_step *step, uint32_t at, bool is_open) {
+__attribute__((noinline)) static bool run_phrase_backward(ig_matcher *m, const ig_db_step *step,
+                                                          uint32_t at, bool is_open) {
     const ig_db_set *set = &m->db->sets[step->argument];
     uint32_t limit = at - IG_MIN(at - m->reach.start, set->longest);
     for (uint32_t start = at; (start = ig_previous_word(m->text, start, limit)) != UINT32_MAX;)
@@ -135,11 +171,14 @@ static inline bool skip_word(const ig_matcher *m, bool backward, uint32_t *at, i
     return *budget >= 0;
 }
 
-static bool run_gap(ig_matcher *m, const ig_db_step *step, uint32_t at, bool is_open) {
+__attribute__((noinline)) static bool run_gap(ig_matcher *m, const ig_db_step *step, uint32_t at,
+                                              bool is_open) {
     bool is_wide = step->flags & IG_STEP_WIDE;
     int64_t budget = (int64_t)step->argument * WORD_COST;
     bool may_end = !(step->flags & IG_STEP_NONEMPTY);
-    for (is_open |= is_wide; !may_end || !run(m, step->next, at, is_open); is_open = is_wide) {
+    for (is_open |= is_wide;
+         !may_end || !may_run(m, step->next, at) || !run(m, step->next, at, is_open);
+         is_open = is_wide) {
         if (is_cut_off(m, at, is_open, IG_JOINT_IN_GAP) ||
             !skip_word(m, step->flags & IG_STEP_BACKWARD, &at, &budget))
             return false;
@@ -158,6 +197,8 @@ static bool run(ig_matcher *m, uint32_t index, uint32_t at, bool is_open) {
     for (const ig_db_step *step = &m->db->steps[index];; step = &m->db->steps[step->next]) {
         switch (step->kind) {
         case IG_STEP_PHRASE:
+            if (!may_have_phrase(m, step, at))
+                return false;
             return step->flags & IG_STEP_BACKWARD ? run_phrase_backward(m, step, at, is_open)
                                                   : run_phrase_forward(m, step, at, is_open);
         case IG_STEP_GAP:
@@ -177,7 +218,7 @@ static bool run(ig_matcher *m, uint32_t index, uint32_t at, bool is_open) {
                 return true;
             break;
         case IG_STEP_GUARD:
-            if (!may_start_phrase(&m->db->sets[step->argument], m->text + at))
+            if (!may_have_phrase(m, step, at))
                 return false;
             break;
         default:
@@ -188,9 +229,9 @@ static bool run(ig_matcher *m, uint32_t index, uint32_t at, bool is_open) {
 }
 
 /* Matches the letters alone first, and only then what stood between them. */
-static bool run_twice(ig_matcher *m, uint32_t index, uint32_t at) {
+static inline bool run_twice(ig_matcher *m, uint32_t index, uint32_t at) {
     m->exact = false;
-    if (!run(m, index, at, true))
+    if (!may_run(m, index, at) || !run(m, index, at, true))
         return false;
     m->exact = true;
     return run(m, index, at, true);
@@ -199,7 +240,8 @@ static bool run_twice(ig_matcher *m, uint32_t index, uint32_t at) {
 /* Widens `span` by the steps on each side of it. */
 static bool run_outwards(ig_matcher *m, uint32_t before, uint32_t after, ig_span *span) {
     m->exact = false;
-    if (!run(m, after, span->end, false) || !run(m, before, span->start, false))
+    if (!may_run(m, after, span->end) || !may_run(m, before, span->start) ||
+        !run(m, after, span->end, false) || !run(m, before, span->start, false))
         return false;
     m->exact = true;
     if (!run(m, after, span->end, false))

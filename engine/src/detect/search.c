@@ -36,14 +36,6 @@ static uint64_t nanoseconds(void) {
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
-static void time_anchor(ig_layer *layer, const ig_db_anchor *anchor, ig_span phrase) {
-    ig_rule_cost *cost = &layer->detector->costs[anchor - layer->detector->db->anchors];
-    uint64_t start = nanoseconds();
-    try_anchor(layer, anchor, phrase);
-    cost->nanoseconds += nanoseconds() - start;
-    cost->triggers++;
-}
-
 /* Each shift is a kind of its own, or a word in one would hide nearby text in another. */
 static unsigned kind_of(ig_cue cue) {
     return cue.kind == IG_TRIGGER_SHIFTED ? cue.shift
@@ -65,26 +57,34 @@ static void queue_cue(ig_layer *layer, ig_cue cue) {
         layer->cues[layer->cue_count++] = cue;
 }
 
-static void follow_literal(ig_layer *layer, uint32_t id, uint32_t literal_end) {
-    const ig_db *db = layer->detector->db;
+static inline void follow_trigger(ig_layer *layer, const ig_db_trigger *trigger,
+                                  uint32_t literal_end) {
     const uint8_t *letters = layer->letters.out.letters;
     uint32_t count = layer->letters.out.count;
+    uint32_t start = (uint32_t)((int32_t)literal_end - trigger->back);
+    if (start >= count || !ig_starts_word(letters, start))
+        return;
+    uint32_t suffix = trigger->kind == IG_TRIGGER_STEM ? IG_MAX_SUFFIX : 0;
+    uint32_t limit = IG_MIN(count, start + trigger->size + suffix);
+    ig_span phrase = {start, ig_next_word(letters, start + trigger->size - 1, limit)};
+    if (phrase.end > limit)
+        return;
+    if (trigger->kind >= IG_TRIGGER_SHIFTED)
+        queue_cue(layer, (ig_cue){start, trigger->kind, trigger->shift});
+    else
+        try_anchor(layer, &layer->detector->db->anchors[trigger->anchor], phrase);
+}
+
+static void follow_literal(ig_layer *layer, uint32_t id, uint32_t literal_end) {
+    const ig_db *db = layer->detector->db;
+    ig_trigger_cost *costs = layer->detector->costs;
     for (uint32_t i = db->literals[id]; i < db->literals[id + 1]; i++) {
-        const ig_db_trigger *trigger = &db->triggers[i];
-        uint32_t start = (uint32_t)((int32_t)literal_end - trigger->back);
-        if (start >= count || !ig_starts_word(letters, start))
-            continue;
-        uint32_t suffix = trigger->kind == IG_TRIGGER_STEM ? IG_MAX_SUFFIX : 0;
-        uint32_t limit = IG_MIN(count, start + trigger->size + suffix);
-        ig_span phrase = {start, ig_next_word(letters, start + trigger->size - 1, limit)};
-        if (phrase.end > limit)
-            continue;
-        if (trigger->kind >= IG_TRIGGER_SHIFTED)
-            queue_cue(layer, (ig_cue){start, trigger->kind, trigger->shift});
-        else if (layer->detector->costs)
-            time_anchor(layer, &db->anchors[trigger->anchor], phrase);
-        else
-            try_anchor(layer, &db->anchors[trigger->anchor], phrase);
+        uint64_t start = costs ? nanoseconds() : 0;
+        follow_trigger(layer, &db->triggers[i], literal_end);
+        if (costs) {
+            costs[i].nanoseconds += nanoseconds() - start;
+            costs[i].hits++;
+        }
     }
 }
 
