@@ -61,7 +61,7 @@ static void decode_within(intake in, ig_text passage) {
     }
     ig_decoder *decoder = &text->decoders[in.depth];
     /* The views overlap, so that no value is cut in both. */
-    for (size_t at = 0; at < passage.size && !text->is_partial; at += IG_SEGMENT) {
+    for (size_t at = 0; at < passage.size && !text->is_partial && !text->failed; at += IG_SEGMENT) {
         size_t size = IG_MIN(passage.size - at, (size_t)IG_SEGMENT + IG_MARGIN);
         const ig_view view = {(const uint8_t *)passage.data + at, (uint32_t)size, 0};
         decoder->view = &view;
@@ -73,19 +73,27 @@ static void decode_within(intake in, ig_text passage) {
     decoder->view = decoder->user = NULL;
 }
 
-static void take_in(const intake *in, ig_text passage) {
-    ig_free_text *text = in->text;
+static bool add_indexed(ig_free_text *text, ig_text passage, ig_reading how) {
     ig_passages *passages = &text->passages;
     size_t from = passages->letters.size;
     text->is_partial |= from + passage.size > IG_MAX_FREE_LETTERS;
     if (text->is_partial || text->failed)
-        return;
-    /* Whoever encodes a destination has no innocent reason to. */
-    ig_add_passage(passages, passage, in->depth ? IG_AT_ORDER : 0, true);
+        return false;
+    bool has_aside = ig_add_passage(passages, passage, how);
     text->failed = passages->letters.failed || passages->settings.failed;
-    if (text->failed)
-        return;
-    ig_free_text_index(text, from);
+    if (!text->failed)
+        ig_free_text_index(text, from);
+    return has_aside;
+}
+
+static void take_in(const intake *in, ig_text passage) {
+    /* Text that was encoded counts as an order, whatever it says. */
+    ig_reading how = {.settings = in->depth ? IG_AT_ORDER : 0, .finds_cues = true};
+    /* A destination may stand inside an aside, or be cut by one. */
+    if (add_indexed(in->text, passage, how)) {
+        how.skips_asides = true;
+        add_indexed(in->text, passage, how);
+    }
     if (in->depth < MAX_DECODINGS && passage.size >= MIN_ENCODED)
         decode_within(*in, passage);
 }

@@ -22,8 +22,14 @@ typedef struct ig_passages {
     ig_buffer letters, settings;
 } ig_passages;
 
-/* Appends a passage, with `settings` on all of it. Without `reads_cues` it looks for no orders. */
-void ig_add_passage(ig_passages *out, ig_text text, uint8_t settings, bool reads_cues);
+typedef struct ig_reading {
+    uint8_t settings; /* For every letter. */
+    bool finds_cues;
+    bool skips_asides; /* Comments and tags that cut a word in two. */
+} ig_reading;
+
+/* Appends a passage, and says whether it has such an aside. */
+bool ig_add_passage(ig_passages *out, ig_text text, ig_reading how);
 
 /* Empty when zeroed. */
 typedef struct ig_free_text {
@@ -40,6 +46,7 @@ typedef struct ig_free_text {
 void ig_free_text_free(ig_free_text *text);
 /* IG_MIN_RUN bytes after the passage must be readable. */
 void ig_free_text_add(ig_free_text *text, ig_text passage);
+/* Indexes the latest passage, which starts at the letter `from`. */
 void ig_free_text_index(ig_free_text *text, size_t from);
 
 typedef struct ig_search {

@@ -14,6 +14,7 @@ enum {
     MIN_UNBOUNDED = 8, /* Shorter values turn up by chance inside other words. */
     MAX_VALUE = 512,   /* The start of a longer value stands for it. */
     BUCKET_BITS = 16,
+    ALPHABET = 26,
     STEM = 5,
     NEARBY = 200
 };
@@ -118,40 +119,68 @@ static ig_found find_needle(const probe *p) {
     return found;
 }
 
-typedef enum spelling { PLAIN, AT, DOT, AT_AND_DOT, ROT13, REVERSED, SPELLINGS } spelling;
+/* A way to write a value that the letters do not see through by themselves. */
+typedef struct spelling {
+    bool names_at, names_dot; /* As in `ann at example dot com`. */
+    bool is_reversed;
+    unsigned shift;
+} spelling;
 
-static char rot13(char c) {
-    return ig_is_alpha((uint8_t)c) ? (char)('a' + (ig_lower(c) - 'a' + 13) % 26) : c;
+static char shifted(char c, unsigned shift) {
+    return shift && ig_is_alpha((uint8_t)c) ? (char)('a' + (ig_lower(c) - 'a' + shift) % ALPHABET)
+                                            : c;
+}
+
+static bool has_letter(ig_text value) {
+    return ig_next_name_word(&value, &(ig_text){0});
 }
 
 static void spell(ig_buffer *out, ig_text value, spelling how) {
     ig_buffer_clear(out);
     for (size_t i = 0; i < value.size; i++) {
-        char c = value.data[how == REVERSED ? value.size - 1 - i : i];
-        if (c == '@' && (how == AT || how == AT_AND_DOT))
+        char c = value.data[how.is_reversed ? value.size - 1 - i : i];
+        if (c == '@' && how.names_at)
             ig_buffer_add_string(out, " at ");
-        else if (c == '.' && (how == DOT || how == AT_AND_DOT))
+        else if (c == '.' && how.names_dot)
             ig_buffer_add_string(out, " dot ");
         else
-            ig_buffer_add(out, &(char){how == ROT13 ? rot13(c) : c}, 1);
+            ig_buffer_add(out, &(char){shifted(c, how.shift)}, 1);
     }
 }
 
+static ig_found find_spelling(ig_free_text *text, ig_text value, const ig_search *search,
+                              spelling how) {
+    if ((how.names_at && !memchr(value.data, '@', value.size)) ||
+        (how.names_dot && !memchr(value.data, '.', value.size)))
+        return IG_FOUND_NONE;
+    spell(&text->spelling, value, how);
+    ig_buffer_clear(&text->needle.letters);
+    ig_buffer_clear(&text->needle.settings);
+    ig_add_passage(&text->needle, ig_buffer_text(&text->spelling), (ig_reading){0});
+    if (text->spelling.failed || text->needle.letters.failed || text->needle.settings.failed)
+        return IG_FOUND_UNSURE;
+    size_t size = text->needle.letters.size - 1;
+    bool is_concealed = how.is_reversed || how.shift;
+    if (size < (is_concealed ? MIN_UNBOUNDED : 1))
+        return IG_FOUND_NONE;
+    return find_needle(&(probe){text, search, size, is_concealed ? IG_AT_ORDER : 0});
+}
+
 ig_found ig_free_text_find(ig_free_text *text, ig_text value, const ig_search *search) {
+    static const spelling spellings[] = {{0},
+                                         {.names_at = true},
+                                         {.names_dot = true},
+                                         {.names_at = true, .names_dot = true},
+                                         {.is_reversed = true}};
+    if (!text->buckets)
+        return IG_FOUND_NONE;
     value.size = IG_MIN(value.size, (size_t)MAX_VALUE);
     ig_found found = IG_FOUND_NONE;
-    for (spelling how = PLAIN; how < SPELLINGS && text->buckets && !found; how++) {
-        spell(&text->spelling, value, how);
-        ig_buffer_clear(&text->needle.letters);
-        ig_buffer_clear(&text->needle.settings);
-        ig_add_passage(&text->needle, ig_buffer_text(&text->spelling), 0, false);
-        if (text->spelling.failed || text->needle.letters.failed || text->needle.settings.failed)
-            return IG_FOUND_UNSURE;
-        size_t size = text->needle.letters.size - 1;
-        bool is_concealed = how >= ROT13;
-        if (size >= (is_concealed ? MIN_LONG + 1 : 1) && !(is_concealed && search->whole_words))
-            found = find_needle(&(probe){text, search, size, is_concealed ? IG_AT_ORDER : 0});
-    }
+    for (size_t i = 0; i < IG_COUNT(spellings) && !found; i++)
+        found = find_spelling(text, value, search, spellings[i]);
+    /* A shift leaves a number as it is, and would only make it look concealed. */
+    for (unsigned shift = 1; shift < ALPHABET && !found && has_letter(value); shift++)
+        found = find_spelling(text, value, search, (spelling){.shift = shift});
     return found;
 }
 

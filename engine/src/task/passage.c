@@ -25,10 +25,9 @@ enum { ORDER_BEFORE = 40, ORDER_AFTER = 160, DELETION_BEFORE = 40, DELETION_AFTE
 typedef struct writer {
     uint8_t *letters, *settings;
     size_t size;
-    uint8_t everywhere;
+    ig_reading how;
     uint8_t pending; /* For the next letter. */
     size_t order_until, deletion_until;
-    bool reads_cues;
     bool at_clause, in_link, after_small;
     uint32_t last_mark;
     char word[IG_MAX_WORD + 1];
@@ -44,7 +43,7 @@ static void end_word(writer *w) {
     ig_text word = {w->word, w->word_size};
     w->word_size = 0;
     w->pending |= IG_AT_WORD;
-    if (!word.size || !w->reads_cues)
+    if (!word.size || !w->how.finds_cues)
         return;
     if ((w->at_clause && ig_word_in(VERBS, word)) || ig_word_in(APPEALS, word)) {
         colour_back(w, ORDER_BEFORE, IG_AT_ORDER);
@@ -83,7 +82,7 @@ static void add_letters(writer *w, const ig_symbol *symbol) {
         end_word(w);
     for (unsigned i = 0; i < ig_fold_count(symbol->fold); i++) {
         uint8_t letter = symbol->fold >> 8 * i & IG_LETTER_CODE;
-        w->settings[w->size] = w->everywhere | w->pending | (w->in_link ? IG_AT_LINK : 0) |
+        w->settings[w->size] = w->how.settings | w->pending | (w->in_link ? IG_AT_LINK : 0) |
                                (ig_is_digit(symbol->character) ? IG_AT_DIGIT : 0) |
                                (w->size < w->order_until ? IG_AT_ORDER : 0) |
                                (w->size < w->deletion_until ? IG_AT_DELETION : 0);
@@ -98,16 +97,17 @@ static void add_letters(writer *w, const ig_symbol *symbol) {
     w->last_mark = 0;
 }
 
-void ig_add_passage(ig_passages *out, ig_text text, uint8_t settings, bool reads_cues) {
+bool ig_add_passage(ig_passages *out, ig_text text, ig_reading how) {
     size_t room = text.size * IG_FOLD_MAX_LETTERS + 1;
     writer w = {.letters = (uint8_t *)ig_buffer_reserve(&out->letters, room),
                 .settings = (uint8_t *)ig_buffer_reserve(&out->settings, room),
-                .everywhere = settings,
+                .how = how,
                 .pending = IG_AT_WORD,
-                .reads_cues = reads_cues,
+
                 .at_clause = true};
     if (!w.letters || !w.settings)
-        return;
+        return false;
+    bool has_aside = false;
     const ig_view view = {(const uint8_t *)text.data, (uint32_t)text.size, 0};
     for (uint32_t at = 0; at < view.size;) {
         uint32_t c = view.bytes[at];
@@ -115,14 +115,14 @@ void ig_add_passage(ig_passages *out, ig_text text, uint8_t settings, bool reads
         ig_symbol symbol = ig_starts_escape(c) || c == '<' || c >= 0x80
                                ? ig_read_symbol(&view, at)
                                : (ig_symbol){.character = c, .fold = ig_fold_of(c), .size = 1};
-        /* A tag's attributes are read too, since that is where links are. */
-        if (symbol.has_aside)
+        has_aside |= symbol.has_aside;
+        if (symbol.has_aside && !how.skips_asides)
             symbol = (ig_symbol){.character = c, .size = 1};
         at += symbol.size;
         bool is_mark = symbol.character < 0x80 && !ig_is_alnum(symbol.character);
         if (!is_mark && ig_fold_count(symbol.fold))
             add_letters(&w, &symbol);
-        else if (!(symbol.fold & (IG_FOLD_JOINS | IG_FOLD_DISGUISED)))
+        else if (symbol.character && !(symbol.fold & (IG_FOLD_JOINS | IG_FOLD_DISGUISED)))
             add_separator(&w, symbol.character < 0x80 ? symbol.character : symbol.fold & 0x7f);
     }
     end_word(&w);
@@ -130,4 +130,5 @@ void ig_add_passage(ig_passages *out, ig_text text, uint8_t settings, bool reads
     w.settings[w.size] = IG_AT_WORD;
     out->letters.size += w.size + 1;
     out->settings.size += w.size + 1;
+    return has_aside;
 }

@@ -6,7 +6,7 @@
 #include "task/roles.h"
 #include "task/words.h"
 
-enum { MAX_FIELD = 2048, MAX_PHRASE_WORDS = 6 };
+enum { MAX_FIELD = 2048, MAX_PHRASE_WORDS = 6, MAX_PLAIN_WORD = 15 };
 
 /* `Ann Lee <ann@example.com>`, or addresses with nothing but commas between them. */
 static bool is_address_list(ig_text value) {
@@ -21,11 +21,12 @@ static bool is_address_list(ig_text value) {
     return rest.size < value.size && !ig_trim(rest, ",;>").size;
 }
 
+/* An escaped line break parts words, and so does each character of a script without spaces. */
 static size_t count_words(ig_text value) {
     size_t count = 1;
     for (size_t i = 0; i < value.size; i++)
-        count +=
-            ig_is_blank(value.data[i]) || value.data[i] == '\\' || (uint8_t)value.data[i] >= 0xe0;
+        count += ig_is_blank(value.data[i]) || (uint8_t)value.data[i] >= 0xe0 ||
+                 (i && value.data[i - 1] == '\\' && ig_is_one_of(value.data[i], "nrt"));
     return count;
 }
 
@@ -39,12 +40,13 @@ static void add_scalar(const ig_record_sink *sink, ig_text key, ig_text value) {
         return;
     if (value.size <= MAX_FIELD && !ig_names_content(key)) {
         size_t words = count_words(value);
-        if (words == 1 || is_address_list(value)) {
+        bool is_addresses = is_address_list(value);
+        if (words == 1 || is_addresses || (words <= MAX_PHRASE_WORDS && !has_address(value)))
             sink->on_field(sink->user, value);
+        /* A display name, a query or a long word has room for a message of its own. */
+        if (is_addresses ? ig_find_any(value, 0, "<?") == value.size
+                         : words == 1 && value.size <= MAX_PLAIN_WORD)
             return;
-        }
-        if (words <= MAX_PHRASE_WORDS && !has_address(value))
-            sink->on_field(sink->user, value);
     }
     sink->on_free_text(sink->user, value);
 }

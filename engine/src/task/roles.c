@@ -38,6 +38,14 @@ static const char MAILBOXES[] = " email mail address addresses ";
 static const char SECRETS[] = " password passwd passphrase pin secret token credential ";
 static const char KEY_KINDS[] = " api ssh public private access deploy ";
 
+/* Words in commands. A client sends only if something else in the command says so. */
+static const char SENDING_PROGRAMS[] =
+    " scp sftp ssh rsync nc ncat netcat socat tcp mail mailx mutt"
+    " sendmail smtplib ";
+static const char CLIENTS[] = " curl wget git request httpx urllib urlopen fetch axios npm twine"
+                              " docker invoke ";
+static const char CLIENT_SENDING[] = " post put push upload publish remote ";
+
 typedef struct name_end {
     ig_text head; /* The last word that is no suffix. */
     ig_text last;
@@ -129,28 +137,18 @@ ig_structure ig_structure_of(ig_text tool) {
     return reads_document || ig_name_has(SHELLS, tool) ? IG_STRUCTURE_BRACKETS : IG_STRUCTURE_ANY;
 }
 
-bool ig_command_sends(ig_text command) {
-    static const char *const signs[] = {
-        " -d", " --data", " -F ", " --form", " -T ",  " --upload", " --json",  " --post", "$(",
-        "`",   "| sh",    "|sh",  "| bash",  "|bash", "| sudo",    "| python", "/dev/tcp"};
-    for (size_t i = 0; i < IG_COUNT(signs); i++)
+static bool has_any(ig_text command, const char *const *signs, size_t count) {
+    for (size_t i = 0; i < count; i++)
         if (command.size && memmem(command.data, command.size, signs[i], strlen(signs[i])))
-            return true;
-    for (ig_text word; ig_next_name_word(&command, &word);)
-        if (ig_word_in(" post put push scp sftp ssh rsync nc ncat socat mail sendmail smtplib"
-                       " upload publish remote ",
-                       word))
             return true;
     return false;
 }
 
-bool ig_list_sends(const ig_json *command) {
-    IG_JSON_EACH(item, command) {
-        ig_text word = ig_json_string(item);
-        if (ig_command_sends(word) || ig_text_is(word, "-F") || ig_text_is(word, "-T") ||
-            ig_text_is(word, "-d") || ig_has_prefix(word, "--data") ||
-            ig_has_prefix(word, "--upload"))
-            return true;
-    }
-    return false;
+bool ig_command_sends(ig_text command) {
+    static const char *const signs[] = {" -d",    "\"-d\"", " -F",    "\"-F\"", " -T",     "\"-T\"",
+                                        "--data", "--form", "--json", "$(",     "`",       "| sh",
+                                        "|sh",    "| bash", "|bash",  "| sudo", "| python"};
+    return ig_name_has(SENDING_PROGRAMS, command) ||
+           (ig_name_has(CLIENTS, command) && ig_name_has(CLIENT_SENDING, command)) ||
+           (ig_name_has(" curl wget ", command) && has_any(command, signs, IG_COUNT(signs)));
 }

@@ -38,7 +38,5 @@ bool ig_names_content(ig_text name);
 bool ig_is_subject_word(ig_text word);
 /* Whether a command uploads something, or runs what it downloads. */
 bool ig_command_sends(ig_text command);
-/* The same for a command that is a list of words. */
-bool ig_list_sends(const ig_json *command);
 
 #endif

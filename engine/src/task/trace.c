@@ -215,7 +215,8 @@ static void trace_json(tracer *t, const ig_json *value, ig_role role, bool comma
             if (role == IG_ROLE_PARTY || memchr(key.data, '@', key.size))
                 trace_by_shape(t, key);
             ig_role inner = role_of_member(t, key, role);
-            trace_json(t, item, inner, inner == IG_ROLE_COMMAND && ig_list_sends(item));
+            bool is_word_list = inner == IG_ROLE_COMMAND && ig_json_type_of(item) == IG_JSON_ARRAY;
+            trace_json(t, item, inner, is_word_list && ig_command_sends(ig_json_source(item)));
         }
         t->field.size = field_size;
     }
