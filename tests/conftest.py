@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from serve_support import Server
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[1]
 
 os.environ.setdefault("INJGUARD", str(ROOT / "build/bin/injguard"))
 # The settings of whoever runs the tests must not reach the program.
