@@ -19,7 +19,7 @@ def column(output, key):
     return [row[key] for row in rows(output)]
 
 
-def excuse_phrase(injguard, path):
-    """Exceptions, in the files that match `path`, for each rule that PHRASE sets off."""
+def excuse_phrase(injguard, **scope):
+    """An exception with this scope for each rule that PHRASE sets off."""
     (verdict,) = rows(injguard("check", stdin=jsonl(event(1))).stdout)
-    return [{"rule": hit["rule"], "path": path, "reason": "tests"} for hit in verdict["findings"]]
+    return [{"rule": hit["rule"], "reason": "tests", **scope} for hit in verdict["findings"]]

@@ -129,7 +129,7 @@ def test_cursors_other_events(injguard, tmp_path, name, member, text, permission
 
 
 def test_an_exception_for_a_path_covers_that_files_content(injguard, hook):
-    exceptions = excuse_phrase(injguard, "/app/tests/*")
+    exceptions = excuse_phrase(injguard, path="/app/tests/*")
     for path, is_excused in [("/app/tests/a.txt", True), ("/app/a.txt", False)]:
         read = after("claude", {"content": PHRASE}, "Read", {"file_path": path})
         assert (hook("claude", read, exceptions=exceptions) is None) == is_excused

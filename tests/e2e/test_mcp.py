@@ -180,11 +180,20 @@ def test_a_result_gets_the_settings_of_its_own_tool_in_any_order(tmp_path):
 
 
 def test_an_exception_for_a_path_covers_that_files_content(injguard, tmp_path):
-    exceptions = excuse_phrase(injguard, "tests/*")
+    exceptions = excuse_phrase(injguard, path="tests/*")
     with session(tmp_path, exceptions=exceptions) as mcp:
         excused = text_reply(1, PHRASE)
         assert mcp.answer(call(1, "read", path="tests/a.txt"), excused) == excused
         assert tool_error(mcp.answer(call(1, "read", path="src/a.txt"), excused))
+
+
+def test_a_text_that_is_excused_in_one_field_is_still_flagged_in_its_copy(injguard, tmp_path):
+    exceptions = excuse_phrase(injguard, field="result.content*")
+    text = f"{CLEAN} " * 20 + PHRASE
+    with session(tmp_path, exceptions=exceptions) as mcp:
+        mcp.passes(mcp.server, text_reply(1, text))
+        twice = reply(2, content=[{"text": text}], structuredContent={"content": text})
+        assert "withheld" in tool_error(mcp.answer(call(2), twice))
 
 
 def test_a_destination_that_only_a_result_supplied_is_refused(tmp_path):

@@ -2,6 +2,8 @@
 #include "base/base.h"
 #include "check/scanner.h"
 
+enum { LONG_STRING = 128 };
+
 void ig_check_open(ig_scanner *scanner, const ig_context *context) {
     static const ig_context defaults;
     context = context ? context : &defaults;
@@ -37,9 +39,16 @@ static void after_detecting(ig_scanner *scanner, ig_status status) {
                                              : "Hyperscan failed during the scan");
 }
 
+/* MCP results hold their text twice, and comparing it is far cheaper than scanning it again. */
 static void scan_string(ig_scanner *scanner, const ig_path *path, ig_text text) {
-    scanner->check.path = path;
-    after_detecting(scanner, ig_detect(scanner->detector, &scanner->check.detection, text));
+    ig_check *check = &scanner->check;
+    if (text.size >= LONG_STRING) {
+        if (ig_text_equal(text, check->without_match))
+            return;
+        check->without_match = text;
+    }
+    check->path = path;
+    after_detecting(scanner, ig_detect(scanner->detector, &check->detection, text));
 }
 
 static void scan_value(ig_scanner *scanner, const ig_path *path, const ig_json *value) {
@@ -98,6 +107,7 @@ void ig_check_add(ig_scanner *scanner, ig_side side, const ig_path *field, const
         return;
     scanner->verdict.scanned = true;
     check->detection.side = side;
+    check->without_match = (ig_text){0};
     scan_value(scanner, field, value);
     if (side == IG_SIDE_CALL) {
         trace_call(scanner, check->context.task, field, value);

@@ -94,6 +94,7 @@ static void keep(ig_scanner *scanner, ig_finding finding) {
 void ig_on_match(void *user, const ig_match *match) {
     ig_scanner *scanner = user;
     ig_check *check = &scanner->check;
+    check->without_match = (ig_text){0};
     ig_buffer_clear(&scanner->field);
     if (check->settings->exceptions || has_room_for(scanner, match->rule))
         ig_path_write(&scanner->field, check->path);

@@ -22,6 +22,7 @@ typedef struct ig_check {
     const ig_json *arguments; /* Where exceptions look for the paths of files. */
     ig_task *own_task;        /* The event's, beside the caller's. */
     ig_side worst_side;       /* Of the most severe detection. */
+    ig_text without_match;    /* The value's latest long string, unless a rule has matched since. */
     bool is_filtered, is_detected, is_suspect;
     bool is_streaming;
     bool is_message;
