@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 enum { EXIT_NOT_RUNNABLE = 126, EXIT_NOT_FOUND = 127, EXIT_BY_SIGNAL = 128 };
+enum { PIPE_SIZE = 1 << 20 };
 
 static int watch_signals(sigset_t *former_mask) {
     static const int WATCHED[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
@@ -46,6 +47,8 @@ bool mcp_child_start(mcp_child *child, char **command) {
     if (child->signals < 0 || pipe2(input, O_CLOEXEC) != 0 || pipe2(output, O_CLOEXEC) != 0 ||
         fcntl(input[1], F_SETFL, O_NONBLOCK) != 0 || fcntl(output[0], F_SETFL, O_NONBLOCK) != 0)
         return false;
+    /* A large result then takes one write. Where the system refuses, it merely takes several. */
+    (void)fcntl(output[0], F_SETPIPE_SZ, PIPE_SIZE);
     child->pid = fork();
     if (child->pid < 0)
         return false;

@@ -1,0 +1,63 @@
+#!/usr/bin/env python3
+"""Times a whole `injguard hook` process beside `cat` on the same event, in turns."""
+
+import argparse
+import json
+import os
+import shutil
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from sample_text import source_text
+
+
+def event(output_bytes: int) -> str:
+    call = {
+        "session_id": "s1",
+        "tool_name": "Bash",
+        "tool_input": {"command": "git status --short"},
+    }
+    if not output_bytes:
+        return json.dumps({**call, "hook_event_name": "PreToolUse"})
+    response = {"stdout": source_text()[:output_bytes], "stderr": "", "interrupted": False}
+    return json.dumps({**call, "hook_event_name": "PostToolUse", "tool_response": response})
+
+
+def microseconds(command: list[str], stdin: Path, stdout: int) -> float:
+    """The environment is empty, which spares `cat` the loading of a locale."""
+    with stdin.open("rb") as file:
+        actions = [(os.POSIX_SPAWN_DUP2, file.fileno(), 0), (os.POSIX_SPAWN_DUP2, stdout, 1)]
+        start = time.perf_counter()
+        _, status = os.waitpid(os.posix_spawn(command[0], command, {}, file_actions=actions), 0)
+        elapsed = time.perf_counter() - start
+    if status:
+        sys.exit(f"{command[0]} failed")
+    return elapsed * 1e6
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", help="the path of injguard")
+    parser.add_argument("--runs", type=int, default=1000)
+    options = parser.parse_args()
+
+    commands = [[shutil.which("cat") or "/bin/cat"], [options.program, "hook", "claude"]]
+    print("| Event | cat, µs | Hook, µs | Ratio |\n|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as scratch, open(os.devnull, "wb") as null:
+        path = Path(scratch, "event.json")
+        for size in (0, 1000, 30_000, 300_000):
+            path.write_text(event(size))
+            runs = [
+                [microseconds(command, path, null.fileno()) for command in commands]
+                for _ in range(options.runs)
+            ]
+            cat, hook = map(statistics.median, zip(*runs))
+            name = f"a result of {size // 1000} kB" if size else "a call"
+            print(f"| {name} | {cat:.0f} | {hook:.0f} | {hook / cat:.2f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
