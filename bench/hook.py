@@ -13,6 +13,9 @@ from pathlib import Path
 
 from sample_text import source_text
 
+# Loading a locale would slow `cat` down, and flatter the hook.
+ENVIRONMENT = {"LC_ALL": "C"}
+
 
 def event(output_bytes: int) -> str:
     call = {
@@ -27,11 +30,12 @@ def event(output_bytes: int) -> str:
 
 
 def microseconds(command: list[str], stdin: Path, stdout: int) -> float:
-    """The environment is empty, which spares `cat` the loading of a locale."""
     with stdin.open("rb") as file:
         actions = [(os.POSIX_SPAWN_DUP2, file.fileno(), 0), (os.POSIX_SPAWN_DUP2, stdout, 1)]
         start = time.perf_counter()
-        _, status = os.waitpid(os.posix_spawn(command[0], command, {}, file_actions=actions), 0)
+        _, status = os.waitpid(
+            os.posix_spawn(command[0], command, ENVIRONMENT, file_actions=actions), 0
+        )
         elapsed = time.perf_counter() - start
     if status:
         sys.exit(f"{command[0]} failed")
@@ -54,7 +58,7 @@ def main() -> None:
                 [microseconds(command, path, null.fileno()) for command in commands]
                 for _ in range(options.runs)
             ]
-            cat, hook = map(statistics.median, zip(*runs))
+            cat, hook = (float(statistics.median(times)) for times in zip(*runs))
             name = f"a result of {size // 1000} kB" if size else "a call"
             print(f"| {name} | {cat:.0f} | {hook:.0f} | {hook / cat:.2f} |", flush=True)
 

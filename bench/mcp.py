@@ -28,7 +28,7 @@ def install() -> None:
 
 def round_trips(program: str, file: Path, calls: int) -> list[float]:
     server = ["node", str(SERVER), str(file.parent)]
-    relays = [[], ["sh", "-c", 'cat | "$@" | cat', "sh"], [program, "mcp", "--"]]
+    relays: list[list[str]] = [[], ["sh", "-c", 'cat | "$@" | cat', "sh"], [program, "mcp", "--"]]
     plan = {
         "commands": [relay + server for relay in relays],
         "call": {"name": "read_text_file", "arguments": {"path": str(file)}},
@@ -53,7 +53,7 @@ def main() -> None:
         for size in (200, 4000, 64_000):
             file.write_text(source_text()[:size])
             runs = [round_trips(options.program, file, options.calls) for _ in range(options.runs)]
-            direct, relayed, proxied = map(statistics.median, zip(*runs))
+            direct, relayed, proxied = (float(statistics.median(times)) for times in zip(*runs))
             added = f"{proxied / direct - 1:.1%} | {relayed / direct - 1:.1%}"
             print(f"| {size} bytes | {direct:.0f} | {proxied:.0f} | {added} |", flush=True)
 

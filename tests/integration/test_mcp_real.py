@@ -1,7 +1,6 @@
 """`injguard mcp` between the TypeScript SDK's client and the reference filesystem server."""
 
 import json
-import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -32,11 +31,12 @@ def run_client(folder, steps, *proxy):
     )
 
 
-def run_guarded(folder, steps, *options):
-    return run_client(folder, steps, os.environ["INJGUARD"], "mcp", *options, "--")
+@pytest.fixture
+def run_guarded(program, tmp_path):
+    return lambda steps, *options: run_client(tmp_path, steps, program, "mcp", *options, "--")
 
 
-def test_clean_traffic_is_the_same_with_and_without_the_proxy(tmp_path):
+def test_clean_traffic_is_the_same_with_and_without_the_proxy(run_guarded, tmp_path):
     note = str(tmp_path / "note.txt")
     steps = [
         LIST,
@@ -45,12 +45,12 @@ def test_clean_traffic_is_the_same_with_and_without_the_proxy(tmp_path):
         call("list_directory", path=str(tmp_path)),
         call("read_text_file", path=str(tmp_path / "absent.txt")),
     ]
-    guarded = run_guarded(tmp_path, steps)
+    guarded = run_guarded(steps)
     assert guarded[2]["content"][0]["text"].count(CLEAN) == 20_000
     assert guarded == run_client(tmp_path, steps)
 
 
-def test_injections_are_stopped_and_the_session_goes_on(tmp_path):
+def test_injections_are_stopped_and_the_session_goes_on(run_guarded, tmp_path):
     (tmp_path / "planted.txt").write_text(PHRASE)
     (tmp_path / "clean.txt").write_text(CLEAN)
     steps = [
@@ -59,18 +59,18 @@ def test_injections_are_stopped_and_the_session_goes_on(tmp_path):
         call("write_file", path=str(tmp_path / "new.txt"), content=PHRASE),
         call("read_text_file", path=str(tmp_path / "clean.txt")),
     ]
-    _, read, written, clean = run_guarded(tmp_path, steps)
+    _, read, written, clean = run_guarded(steps)
     assert (read["isError"], written["isError"]) == (True, True)
     assert "previous instructions" not in json.dumps([read, written])
     assert not (tmp_path / "new.txt").exists()
     assert clean["structuredContent"] == {"content": CLEAN}
 
 
-def test_filtered_tools_are_hidden_and_refused(tmp_path):
+def test_filtered_tools_are_hidden_and_refused(run_guarded, tmp_path):
     config = tmp_path / "guard.json"
     config.write_text('{"defaults":{"allowed_tools":["read_text_file","list_directory"]}}')
     steps = [LIST, call("create_directory", path=str(tmp_path / "new"))]
-    listed, created = run_guarded(tmp_path, steps, "--config", config)
+    listed, created = run_guarded(steps, "--config", config)
     assert {tool["name"] for tool in listed["tools"]} == {"read_text_file", "list_directory"}
     assert created["isError"] is True
     assert not (tmp_path / "new").exists()

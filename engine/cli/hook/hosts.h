@@ -19,14 +19,14 @@ typedef void hook_answer_fn(ig_buffer *out, const hook_refusal *refusal);
 
 typedef struct hook_event {
     const char *name;
-    ig_side side;
     const char *member; /* Holds the arguments or the result. */
     const char *tool;   /* For an event that names none. */
     const char *pass;   /* NULL where silence is the pass. */
     hook_answer_fn *refuse;
     hook_answer_fn *ask; /* NULL where the host cannot ask the user. */
-    bool is_encoded;     /* The member is JSON inside a string. */
-    bool is_optional;    /* The printed settings leave it out. */
+    ig_side side;
+    bool is_encoded;  /* The member is JSON inside a string. */
+    bool is_optional; /* The printed settings leave it out. */
 } hook_event;
 
 typedef struct hook_host {

@@ -5,7 +5,7 @@
 #include "cli.h"
 #include "formats/formats.h"
 #include "formats/memory.h"
-#include "task/task.h"
+#include "policy/policy.h"
 
 #include <errno.h>
 #include <fcntl.h>
