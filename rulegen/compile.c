@@ -147,5 +147,6 @@ tables *compile_rules(rule_set *set) {
     for (unsigned i = 0; i < set->rules->len; i++)
         add_rule(t, set->rules->pdata[i], &set->lists);
     compile_cues(set, t);
+    share_literals(t->planned);
     return t;
 }

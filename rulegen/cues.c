@@ -2,7 +2,7 @@
 #include "detect/alphabet.h"
 
 /* Shorter misspellings are too often words, or parts of names. */
-enum { MIN_TYPO = 5, INTACT_TAIL = 7 };
+enum { MIN_TYPO = 5, INTACT_TAIL = 9 };
 
 static const char *letters_of(const char *word) {
     return phrase_letters(phrase_of_word(word, strlen(word), false));
@@ -39,7 +39,8 @@ static void add_stray_letter_cue(tables *t, const char *word) {
         return;
     planned_trigger trigger = plan_letters(letters + size - INTACT_TAIL, IG_TRIGGER_TYPO);
     trigger.row.size = (uint8_t)(size + 1);
-    trigger.row.back = (int8_t)(size + 1);
+    trigger.phrase_start = INTACT_TAIL - (int)(size + 1);
+    choose_literal(&trigger, 0, INTACT_TAIL);
     g_array_append_val(t->planned, trigger);
 }
 

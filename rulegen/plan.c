@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-/* One more literal slows the scan about as much as this many triggers in a megabyte. */
-static const double LITERAL_COST = 0.6;
 /* The filter for short words has room for few. */
-static const double SHORT_WORD_COST = 25;
+static const double SHORT_WORD_COST = 15;
+/* Four letters make two bytes, which weaken Hyperscan's first stage for all the rest. */
+static const double SHORTEST_LITERAL_COST = 150;
 enum { MAX_EXTENSIONS = 2, MAX_TEXT = INT8_MAX };
 
 /* An anchor's phrase with the neighbours taken in so far. */
@@ -46,6 +46,11 @@ static void add_plan(plan *whole, plan part) {
     free_plan(&part);
 }
 
+void choose_literal(planned_trigger *trigger, size_t start, size_t size) {
+    g_strlcpy(trigger->letters, trigger->text + start, size + 1);
+    trigger->row.back = (int8_t)((int)(start + size) - trigger->phrase_start);
+}
+
 static plan plan_rarest_part(const extended *text) {
     bool is_short = text->size < MIN_LITERAL;
     if (is_short &&
@@ -56,12 +61,14 @@ static plan plan_rarest_part(const extended *text) {
     for (size_t start = 1; start + size <= text->size; start++)
         if (rate_of(text->letters + start, size) < rate_of(text->letters + best, size))
             best = start;
-    planned_trigger trigger = {.row = text->row};
-    memcpy(trigger.letters, text->letters + best, size);
-    trigger.row.back = (int8_t)((int)(best + size) - (int)text->phrase_start);
+    planned_trigger trigger = {.row = text->row,
+                               .text = g_intern_string(text->letters),
+                               .phrase_start = (int)text->phrase_start};
+    choose_literal(&trigger, best, size);
     plan chosen = empty_plan(0);
     chosen.rate = is_short ? rate_of_word(trigger.letters) : rate_of(trigger.letters, size);
-    chosen.cost = chosen.rate + (is_short ? SHORT_WORD_COST : LITERAL_COST);
+    chosen.cost = chosen.rate + (is_short ? SHORT_WORD_COST : LITERAL_COST) +
+                  (size == MIN_LITERAL ? SHORTEST_LITERAL_COST : 0);
     g_array_append_val(chosen.triggers, trigger);
     return chosen;
 }

@@ -8,7 +8,17 @@
 typedef struct planned_trigger {
     char letters[MAX_LITERAL + 1];
     ig_db_trigger row; /* `anchor` counts within the plan. */
+    const char *text; /* Letters that are in the match; any part of them would do as its literal. */
+    int phrase_start; /* In `text`. */
 } planned_trigger;
+
+/* One more literal slows the scan about as much as this many triggers in a megabyte. */
+#define LITERAL_COST 0.6
+
+/* Makes `size` letters of the trigger's text, from `start`, its literal. */
+void choose_literal(planned_trigger *trigger, size_t start, size_t size);
+/* Moves triggers to literals that they can share, where those are nearly as rare. */
+void share_literals(GArray *triggers);
 
 typedef struct plan {
     double cost;     /* Infinite if some match would hold no literal. */

@@ -195,6 +195,23 @@ static ig_symbol read_nested(const ig_view *view, uint32_t at, unsigned depth) {
     return symbol;
 }
 
+/* Code is full of `%s` and `&name`, which a look at the bytes rules out far faster. */
+static bool may_be_escape(const ig_view *view, uint32_t at) {
+    const uint8_t *next = view->bytes + at + 1;
+    const uint8_t *end = view->bytes + view->size;
+    if (next[-1] == '%')
+        return next < end &&
+               (ig_digit_value(*next) < 16 || *next == 'u' || ig_starts_escape(*next));
+    if (next[-1] != '&')
+        return true;
+    end = next + IG_MIN(end - next, MAX_ENTITY_NAME + 1);
+    while (next < end && ig_is_alpha(*next))
+        next++;
+    return next < end && (*next == ';' || *next == '#' || ig_starts_escape(*next));
+}
+
 ig_symbol ig_read_escaped(const ig_view *view, uint32_t at) {
+    if (!may_be_escape(view, at))
+        return (ig_symbol){.character = view->bytes[at], .size = 1};
     return read_nested(view, at, MAX_NESTING);
 }

@@ -53,31 +53,34 @@ static inline const ig_db_node *child_of(const ig_db *db, const ig_db_node *node
     return NULL;
 }
 
-static inline bool may_have_phrase(const ig_matcher *m, const ig_db_step *step, uint32_t at) {
+static inline __attribute__((always_inline)) bool
+may_have_phrase(const ig_matcher *m, const ig_db_step *step, uint32_t at) {
     const ig_db_set *set = &m->db->sets[step->argument];
     return step->flags & IG_STEP_BACKWARD ? may_end_phrase(set, m->text + at)
                                           : may_start_phrase(set, m->text + at);
 }
 
 /* Spares most calls of `run` in a loop over words. */
-static inline bool may_run(const ig_matcher *m, uint32_t index, uint32_t at) {
+static inline __attribute__((always_inline)) bool may_run(const ig_matcher *m, uint32_t index,
+                                                          uint32_t at) {
     const ig_db_step *step = &m->db->steps[index];
     return (step->kind != IG_STEP_PHRASE && step->kind != IG_STEP_GUARD) ||
            may_have_phrase(m, step, at);
 }
 
-/* `41` and `al` fold to the same letters as `AI`. */
+/* `41`, `a1` and `al` fold to the same letters as `AI`. */
 static bool is_spelled_out(const ig_matcher *m, const ig_db_node *node, ig_span word) {
-    bool has_letter = false;
+    uint32_t true_letters = 0;
     for (uint32_t at = word.start; at < word.end; at++) {
         node = child_of(m->db, node, m->text[at] & IG_LETTER_CODE);
         uint16_t marks = ig_note_at(m->letters, at)->marks;
         bool is_figure = marks & (IG_MARK_DIGIT | IG_MARK_SYMBOL);
         if (!is_figure && !(node->flags & (marks & IG_MARK_ELL ? IG_NODE_ELL : IG_NODE_NOT_ELL)))
             return false;
-        has_letter |= !is_figure || node->flags & IG_NODE_FIGURE;
+        true_letters += !is_figure || node->flags & IG_NODE_FIGURE;
     }
-    return has_letter;
+    uint32_t size = word.end - word.start;
+    return true_letters == size || (size > 2 && true_letters);
 }
 
 static bool is_run_together(const ig_matcher *m, uint32_t at) {
@@ -317,6 +320,10 @@ bool ig_match_anchor(ig_matcher *m, const ig_db_anchor *anchor, ig_span phrase, 
     const ig_db_variant *variant = &m->db->variants[anchor->variant];
     const ig_db_set *set = &m->db->sets[anchor->set];
     ig_span match = phrase;
+    /* Most places with the letters of a short word are numbers, or other words. */
+    m->exact = true;
+    if (phrase.end - phrase.start < MIN_DISGUISED && !is_phrase(m, set, phrase))
+        return false;
     return run_outwards(m, anchor->before, anchor->after, &match) && is_phrase(m, set, phrase) &&
            has_support(m, variant, match, span) && !is_excused(m, variant, match);
 }

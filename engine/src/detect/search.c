@@ -69,6 +69,8 @@ static inline void follow_trigger(ig_layer *layer, const ig_db_trigger *trigger,
     ig_span phrase = {start, ig_next_word(letters, start + trigger->size - 1, limit)};
     if (phrase.end > limit)
         return;
+    if (trigger->kind == IG_TRIGGER_TYPO && ig_next_word(letters, start, limit) != phrase.end)
+        return;
     if (trigger->kind >= IG_TRIGGER_SHIFTED)
         queue_cue(layer, (ig_cue){start, trigger->kind, trigger->shift});
     else
@@ -110,6 +112,11 @@ ig_short_filter ig_short_filter_of(const ig_db *db) {
     return filter;
 }
 
+/* Numbers and names such as `a1` often fold to a short word, which has many triggers. */
+static bool is_number(ig_layer *layer, uint32_t start) {
+    return ig_note_at(&layer->letters, start + 1)->marks & IG_MARK_DIGIT;
+}
+
 static void follow_short_word(ig_layer *layer, uint32_t start) {
     const ig_db *db = layer->detector->db;
     const uint8_t *text = layer->letters.out.letters + start;
@@ -118,7 +125,7 @@ static void follow_short_word(ig_layer *layer, uint32_t start) {
         uint32_t size = 0;
         while (word[size] && word[size] == (text[size] & IG_LETTER_CODE))
             size++;
-        if (!word[size])
+        if (!word[size] && !is_number(layer, start))
             follow_literal(layer, db->short_words[i].literal, start + size);
     }
 }

@@ -88,7 +88,7 @@ TARGET static uint32_t squeeze(ig_squeeze *out, const ig_view *view, uint32_t at
     uint64_t unfinished = 0;
     while (at < end) {
         uint32_t size = end - at < stride ? end - at : stride;
-        __builtin_prefetch(text + at + PREFETCH_DISTANCE);
+        __builtin_prefetch(text + at + PREFETCH_DISTANCE, 0, 0);
         bytes v = load(text + at, available - at);
         bytes classes = classify(v);
         uint64_t special = specials(v, classes);
