@@ -4,6 +4,8 @@
 #include <hs/hs.h>
 #include <stdlib.h>
 
+enum { FEWEST_LITERALS = 256 };
+
 static int compare_triggers(const void *a, const void *b) {
     const planned_trigger *first = a;
     const planned_trigger *second = b;
@@ -31,6 +33,18 @@ static void add_literal(tables *t, const char *letters, GPtrArray *expressions, 
     g_array_append_val(t->short_words, word);
 }
 
+/* Given only a few literals, Vectorscan 5.4.9 takes short cuts that lose matches. These have no
+ * trigger, and are there to make any set a large one. */
+static void add_ballast(tables *t, GPtrArray *expressions, GArray *ids) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    while (expressions->len < FEWEST_LITERALS) {
+        char letters[MAX_LITERAL + 1] = "";
+        for (size_t i = 0; i < MAX_LITERAL; i++)
+            letters[i] = (char)g_rand_int_range(random, 1, IG_LETTER_CODE);
+        add_literal(t, letters, expressions, ids);
+    }
+}
+
 static void number_literals(tables *t, GPtrArray *expressions, GArray *ids) {
     g_array_sort(t->planned, compare_triggers);
     for (unsigned i = 0; i < t->planned->len; i++) {
@@ -42,8 +56,7 @@ static void number_literals(tables *t, GPtrArray *expressions, GArray *ids) {
         g_array_append_val(t->triggers, trigger->row);
         g_array_append_vals(t->trigger_letters, trigger->letters, 1);
     }
-    if (expressions->len == 0) /* Hyperscan refuses an empty set, so it gets one with no trigger. */
-        add_literal(t, "qqqqqqqqqq", expressions, ids);
+    add_ballast(t, expressions, ids);
     g_array_append_val(t->literals, t->triggers->len);
 }
 

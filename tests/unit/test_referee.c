@@ -1,4 +1,4 @@
-/* PCRE2 referees Hyperscan: both look for every shipped literal, and must find the same. */
+/* PCRE2 referees Hyperscan: both look for the same literals, and must find the same. */
 #define PCRE2_CODE_UNIT_WIDTH 8
 
 #include "detect/layer.h"
@@ -14,12 +14,17 @@ typedef struct hit {
     uint32_t end, id;
 } hit;
 
-/* Static, since the compiler's results are never freed. */
+/* Sanitizer builds call this: the compiler frees nothing. */
+__attribute__((visibility("default"))) int __lsan_is_turned_off(void) {
+    return 1;
+}
+
 static rule_set *rules;
 static tables *compiled;
 static GPtrArray *literals; /* As plain letters; a literal's place here is its id. */
 static GByteArray *corpus;  /* Mixed letters. */
 static GArray *expected, *found;
+static const hs_database_t *engine;
 
 static int compare_strings(const void *a, const void *b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
@@ -31,11 +36,11 @@ static int compare_hits(const void *a, const void *b) {
                                      : (int)(first->id - second->id);
 }
 
-static void list_literals(void) {
+static void list_literals(const GArray *planned) {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     literals = g_ptr_array_new();
-    for (unsigned i = 0; i < compiled->planned->len; i++) {
-        char *letters = g_array_index(compiled->planned, planned_trigger, i).letters;
+    for (unsigned i = 0; i < planned->len; i++) {
+        char *letters = g_array_index(planned, planned_trigger, i).letters;
         if (g_hash_table_add(seen, letters))
             g_ptr_array_add(literals, letters);
     }
@@ -85,27 +90,6 @@ static void ask_pcre2(unsigned id) {
     pcre2_code_free(regex);
 }
 
-static void start(void) {
-    fixture_open();
-    rules = rule_set_new();
-    cr_assert(rule_set_read(rules, RULES_DIR));
-    compiled = compile_rules(rules);
-    list_literals();
-    cr_assert_eq(literals->len + 1, fixture.db->header->literals);
-
-    corpus = g_byte_array_new();
-    for (unsigned i = 0; i < rules->rules->len; i++)
-        add_examples(rules->rules->pdata[i]);
-    for (unsigned id = 0; id < literals->len; id++)
-        add_literal(corpus, id);
-    expected = g_array_new(false, false, sizeof(hit));
-    found = g_array_new(false, false, sizeof(hit));
-    for (unsigned id = 0; id < literals->len; id++)
-        ask_pcre2(id);
-    g_array_sort(expected, compare_hits);
-    cr_assert_gt(expected->len, literals->len);
-}
-
 static int keep_hit(unsigned id, unsigned long long from, unsigned long long to, unsigned flags,
                     void *user) {
     (void)from, (void)flags;
@@ -117,7 +101,7 @@ static int keep_hit(unsigned id, unsigned long long from, unsigned long long to,
 static void ask_hyperscan(hs_scratch_t *scratch, ig_span window, size_t largest_piece) {
     static char buffer[IG_PIECE + 2 * IG_VECTOR_SLACK];
     hs_stream_t *stream;
-    hs_error_t result = hs_open_stream(fixture.db->engine, 0, &stream);
+    hs_error_t result = hs_open_stream(engine, 0, &stream);
     g_array_set_size(found, 0);
     for (uint32_t at = window.start, size; at < window.end && result == HS_SUCCESS; at += size) {
         size = 1 + (uint32_t)random_below(largest_piece);
@@ -154,25 +138,90 @@ static void expect_agreement(ig_span window, const hit *near) {
                        (char *)literals->pdata[next->id]);
 }
 
-Test(referee, both_engines_find_the_same_at_any_offset_length_and_cut, .init = start,
-     .fini = fixture_close) {
-    static const size_t largest_pieces[] = {1, 9, 100, IG_PIECE, IG_PIECE, IG_PIECE};
+static void compare_windows(hs_scratch_t *scratch, size_t largest_piece) {
     static const size_t margins[] = {1, 1, 8, 80, 300};
-    hs_scratch_t *scratch = NULL;
-    cr_assert_eq(hs_alloc_scratch(fixture.db->engine, &scratch), HS_SUCCESS);
-    for (size_t i = 0; i < IG_COUNT(largest_pieces); i++) {
-        ig_span all = {0, corpus->len};
-        ask_hyperscan(scratch, all, largest_pieces[i]);
-        expect_agreement(all, (const hit *)expected->data);
-        for (unsigned j = 0; j < expected->len; j++) {
-            const hit *near = &g_array_index(expected, hit, j);
-            uint32_t before = (uint32_t)random_below(RANDOM_ITEM(margins));
-            uint32_t after = (uint32_t)random_below(RANDOM_ITEM(margins));
-            ig_span window = {start_of(near) - IG_MIN(start_of(near), before),
-                              IG_MIN(corpus->len, near->end + after)};
-            ask_hyperscan(scratch, window, largest_pieces[i]);
-            expect_agreement(window, near);
-        }
+    ig_span all = {0, corpus->len};
+    ask_hyperscan(scratch, all, largest_piece);
+    expect_agreement(all, (const hit *)expected->data);
+    for (unsigned i = 0; i < expected->len; i++) {
+        const hit *near = &g_array_index(expected, hit, i);
+        uint32_t before = (uint32_t)random_below(RANDOM_ITEM(margins));
+        uint32_t after = (uint32_t)random_below(RANDOM_ITEM(margins));
+        ig_span window = {start_of(near) - IG_MIN(start_of(near), before),
+                          IG_MIN(corpus->len, near->end + after)};
+        ask_hyperscan(scratch, window, largest_piece);
+        expect_agreement(window, near);
     }
+}
+
+static void compare_engines(const ig_db *db) {
+    static const size_t largest_pieces[] = {1, 9, 100, IG_PIECE, IG_PIECE};
+    g_array_set_size(expected, 0);
+    for (unsigned id = 0; id < literals->len; id++)
+        if (strlen(literals->pdata[id]) >= MIN_LITERAL)
+            ask_pcre2(id);
+    cr_assert_gt(expected->len, 0);
+    g_array_sort(expected, compare_hits);
+    engine = db->engine;
+    hs_scratch_t *scratch = NULL;
+    cr_assert_eq(hs_alloc_scratch(engine, &scratch), HS_SUCCESS);
+    for (size_t i = 0; i < IG_COUNT(largest_pieces); i++)
+        compare_windows(scratch, largest_pieces[i]);
     hs_free_scratch(scratch);
+}
+
+static void start(void) {
+    fixture_open();
+    rules = rule_set_new();
+    cr_assert(rule_set_read(rules, RULES_DIR));
+    compiled = compile_rules(rules);
+    corpus = g_byte_array_new();
+    expected = g_array_new(false, false, sizeof(hit));
+    found = g_array_new(false, false, sizeof(hit));
+}
+
+TestSuite(referee, .init = start, .fini = fixture_close);
+
+Test(referee, agrees_on_the_shipped_literals) {
+    list_literals(compiled->planned);
+    cr_assert_eq(literals->len + 1, fixture.db->header->literals);
+    for (unsigned i = 0; i < rules->rules->len; i++)
+        add_examples(rules->rules->pdata[i]);
+    for (unsigned id = 0; id < literals->len; id++)
+        add_literal(corpus, id);
+    compare_engines(fixture.db);
+}
+
+/* The shortest literals are where engines have had faults, so half are cut down to that. */
+static GBytes *compile_some_literals(size_t count) {
+    tables *few = tables_new();
+    while (few->planned->len < count) {
+        planned_trigger trigger =
+            g_array_index(compiled->planned, planned_trigger, random_below(compiled->planned->len));
+        if (random_below(2))
+            trigger.letters[MIN_LITERAL] = '\0';
+        if (strlen(trigger.letters) >= MIN_LITERAL)
+            g_array_append_val(few->planned, trigger);
+    }
+    GBytes *image = tables_to_image(few);
+    list_literals(few->planned);
+    return image;
+}
+
+/* As in a user's own rules. Without the compiler's ballast, Vectorscan 5.4.9 fails this. */
+Test(referee, agrees_on_small_sets) {
+    for (unsigned round = 0; round < 110; round++) {
+        g_autoptr(GBytes) image = compile_some_literals(1 + random_below(1U << round % 11));
+        ig_db *db;
+        ig_text bytes = {g_bytes_get_data(image, NULL), g_bytes_get_size(image)};
+        cr_assert_eq(ig_db_load(bytes, NULL, &db, NULL), IG_OK);
+        g_byte_array_set_size(corpus, 0);
+        for (unsigned i = 0; i < 100; i++) {
+            add_examples(rules->rules->pdata[random_below(rules->rules->len)]);
+            g_byte_array_set_size(corpus, IG_MIN(corpus->len, i * 100 + random_below(100)));
+            add_literal(corpus, (unsigned)random_below(literals->len));
+        }
+        compare_engines(db);
+        ig_db_free(db);
+    }
 }

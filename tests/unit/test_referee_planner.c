@@ -46,7 +46,7 @@ static void add_phrase(uint32_t set) {
            (!(node->flags & (IG_NODE_PHRASE | IG_NODE_STEM)) || random_below(2))) {
         node = &db.nodes[node->first_child + random_below(node->child_count)];
         add_repeated(&text, " ", (node->flags & IG_NODE_JOINT) != 0);
-        add_character(&text, characters[node->letter]);
+        add_character(&text, characters[db.node_letters[node - db.nodes]]);
     }
     ig_buffer_add_string(&text, node->flags & IG_NODE_STEM && random_below(2) ? "ing " : " ");
 }

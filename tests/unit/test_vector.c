@@ -7,6 +7,8 @@
 #include <criterion/criterion.h>
 #include <stdlib.h>
 
+enum { MOST_MIXED = 200 };
+
 static ig_letters plain, fast;
 static ig_buffer text, plain_asides, fast_asides;
 
@@ -100,23 +102,39 @@ Test(vector, letters_agree_on_awkward_text) {
     }
 }
 
-Test(vector, mixing_follows_its_formula) {
-    enum { MOST = 200 };
-    uint8_t letters[IG_MIX_HISTORY + MOST + IG_VECTOR_SLACK];
-    uint8_t mixed[MOST + IG_VECTOR_SLACK];
-    for (size_t i = 0; ig_vector_at(i); i++) {
-        for (uint32_t count = 0; count <= MOST; count++) {
-            for (size_t at = 0; at < sizeof letters; at++)
-                letters[at] = (uint8_t)random_below(256);
-            ig_vector_at(i)->mix(&(ig_mixed){mixed, (uint16_t[1]){0}, &(ig_short_filter){0}},
-                                 letters + IG_MIX_HISTORY, count);
-            uint32_t at = 0;
-            while (at < count &&
-                   mixed[at] == (uint8_t)IG_MIX(letters[at], letters[at + 1], letters[at + 2]))
-                at++;
-            cr_assert_eq(at, count, "%s", ig_vector_at(i)->name);
-        }
-    }
+static bool may_start_short_word(const ig_short_filter *filter, const uint8_t *at) {
+    unsigned pair = filter->letters[0][at[0] & 15] & filter->letters[1][at[1] & 15];
+    return at[0] & IG_WORD_START &&
+           ((pair & filter->two_letter_bits && at[2] & IG_WORD_START) ||
+            (pair & filter->letters[2][at[2] & 15] && at[3] & IG_WORD_START));
+}
+
+static void randomise(void *bytes, size_t size) {
+    while (size--)
+        ((uint8_t *)bytes)[size] = (uint8_t)random_below(256);
+}
+
+static bool mixes_right(const ig_vector *vector, uint32_t count) {
+    static uint8_t storage[IG_MIX_HISTORY + MOST_MIXED + IG_VECTOR_SLACK];
+    static uint8_t mixed[MOST_MIXED + IG_VECTOR_SLACK];
+    static uint16_t starts[MOST_MIXED + 1];
+    ig_short_filter filter;
+    randomise(storage, sizeof storage);
+    randomise(&filter, sizeof filter);
+    const uint8_t *letters = storage + IG_MIX_HISTORY;
+    uint32_t found = vector->mix(&(ig_mixed){mixed, starts, &filter}, letters, count);
+    uint32_t expected = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (mixed[i] != (uint8_t)IG_MIX(storage[i], storage[i + 1], storage[i + 2]) ||
+            (may_start_short_word(&filter, letters + i) && starts[expected++] != i))
+            return false;
+    return found == expected;
+}
+
+Test(vector, mixing_and_short_words_follow_their_formulas) {
+    for (size_t i = 0; ig_vector_at(i); i++)
+        for (uint32_t count = 0; count <= MOST_MIXED; count++)
+            cr_assert(mixes_right(ig_vector_at(i), count), "%s", ig_vector_at(i)->name);
 }
 
 Test(vector, all_find_the_same_runs) {
