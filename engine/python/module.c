@@ -60,7 +60,7 @@ static PyObject *task_new(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(nothi
 static PyObject *task_add_prompt(PyObject *Py_UNUSED(module), PyObject *args) {
     ig_task *task;
     PyObject *object;
-    ig_text prompt;
+    ig_text prompt = {0};
     if (!PyArg_ParseTuple(args, "O&O", to_task, &task, &object))
         return NULL;
     PyObject *held = hold_text(object, &prompt);
@@ -76,7 +76,7 @@ static PyObject *task_add_result(PyObject *Py_UNUSED(module), PyObject *args) {
     PyObject *object;
     const char *tool;
     Py_ssize_t tool_size;
-    ig_text result;
+    ig_text result = {0};
     if (!PyArg_ParseTuple(args, "O&s#O", to_task, &task, &tool, &tool_size, &object))
         return NULL;
     PyObject *held = hold_text(object, &result);

@@ -27,10 +27,10 @@ frames = {
     "urls": scan_paths(spark, (folder / "logs").as_uri()),
     "broken": scan_paths(spark, [folder / "broken.jsonl", folder / "missing"]),
     "bypassed": scan_paths(spark, folder / "logs", config=folder / "off.json"),
-    "records": scan_dataframe(lines, keep=["file"]),
+    "records": scan_dataframe(lines, keep=["file"], log_column="file"),
     "texts": scan_dataframe(texts, "body", kind="text", keep=["n"]),
     "structs": scan_dataframe(structs),
-    "not records": scan_dataframe(spark.createDataFrame([('{"a": 1}',)], "value string"), keep=[]),
+    "not records": scan_dataframe(spark.createDataFrame([('{"a": 1}',)], "value string")),
     "not json": scan_dataframe(texts, "body", keep=["n"]),
 }
 out = {name: [row.asDict() for row in frame.collect()] for name, frame in frames.items()}

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ._guard import Guard, Log, Text
+from ._guard import Guard, Log
 from ._native import Error
 from ._verdict import Verdict
 
@@ -43,22 +43,26 @@ class ValueScanner:
     def __init__(self, settings: Settings, kind: str) -> None:
         self._guard = Guard(settings.config, rules_db=settings.rules_db, audit=None)
         self._agent = settings.agent
-        self._log = Log() if kind == "record" else None
+        self._is_text = kind == "text"
+        self._log: Log | None = None
+        self._log_name: str | None = None
         self._has_values = self._has_verdicts = False
 
-    def _check(self, value: Text) -> Iterable[Verdict]:
-        if self._log is None:
+    def _check(self, value: bytes, log_name: str | None) -> Iterable[Verdict]:
+        if self._is_text:
             return [self._guard.check_text(value, agent=self._agent)]
+        if log_name != self._log_name:
+            self._log_name, self._log = log_name, None if log_name is None else Log()
         return self._guard.check_record(value, log=self._log, agent=self._agent)
 
-    def rows(self, values: Iterable[str | bytes | None]) -> Iterator[tuple[int, Row]]:
-        """Yields each row with the index of the value that it is about."""
-        for index, value in enumerate(values):
+    def rows(self, values: Iterable[tuple[bytes | None, str | None]]) -> Iterator[tuple[int, Row]]:
+        """Takes values with the names of their logs, and yields rows with their value's index."""
+        for index, (value, log_name) in enumerate(values):
             if not value or value.isspace():
                 continue
             self._has_values = True
             try:
-                verdicts = self._check(value)
+                verdicts = self._check(value, log_name)
             except Error as cause:
                 self._has_verdicts = True
                 yield index, error_row(str(cause))

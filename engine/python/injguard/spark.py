@@ -26,6 +26,7 @@ __all__ = ["scan_dataframe", "scan_paths"]
 
 FILES_PER_RUN = 256
 BYTES_PER_PARTITION = 256 << 20
+_VALUE, _LOG = "_injguard_value", "_injguard_log"
 
 
 def _columns(type_: types.DataType, names: str) -> list[types.StructField]:
@@ -67,6 +68,7 @@ def scan_dataframe(
     *,
     kind: Literal["record", "text"] = "record",
     keep: Sequence[str] = (),
+    log_column: str | None = None,
     config: Config | None = None,
     rules_db: FilePath | None = None,
     agent: str | None = None,
@@ -74,6 +76,7 @@ def scan_dataframe(
     """Scans a column of log records or, with `kind="text"`, of plain texts.
 
     The column holds strings, bytes or structs. The columns in `keep` are copied to each finding.
+    Neighbouring rows with one value in `log_column` are read as one log; others stand alone.
     """
     if kind not in ("record", "text"):
         raise ValueError(f'kind must be "record" or "text", not {kind!r}')
@@ -84,8 +87,9 @@ def scan_dataframe(
     value = functions.col(column)
     if not isinstance(frame.select(value).schema[0].dataType, (types.StringType, types.BinaryType)):
         value = functions.to_json(value)
-    source = frame.select(*keep, value.cast("binary").alias("_injguard_value"))
-    kept = [types.StructField(field.name, field.dataType) for field in source.schema.fields[:-1]]
+    log = functions.lit(None) if log_column is None else functions.col(log_column)
+    source = frame.select(*keep, value.cast("binary").alias(_VALUE), log.cast("string").alias(_LOG))
+    kept = [types.StructField(field.name, field.dataType) for field in source.schema.fields[:-2]]
 
     def scan(batches: Iterable[pyarrow.RecordBatch]) -> Iterator[pyarrow.RecordBatch]:
         return _scan_batches(ValueScanner(settings, kind), batches)
@@ -101,17 +105,16 @@ def _with_kept(
 
     indices = pyarrow.array([index for index, _ in found], pyarrow.int64())
     rows = pyarrow.RecordBatch.from_pylist([row for _, row in found], to_arrow_schema(_OF_VALUE))
-    return pyarrow.RecordBatch.from_arrays(
-        [column.take(indices) for column in batch.columns[:-1]] + rows.columns,
-        batch.schema.names[:-1] + rows.schema.names,
-    )
+    kept = batch.schema.names[: batch.schema.names.index(_VALUE)]
+    columns = [batch[name].take(indices) for name in kept]
+    return pyarrow.RecordBatch.from_arrays(columns + rows.columns, kept + rows.schema.names)
 
 
 def _scan_batches(
     scanner: ValueScanner, batches: Iterable[pyarrow.RecordBatch]
 ) -> Iterator[pyarrow.RecordBatch]:
     for batch in batches:
-        found = list(scanner.rows(batch.columns[-1].to_pylist()))
+        found = list(scanner.rows(zip(batch[_VALUE].to_pylist(), batch[_LOG].to_pylist())))
         if found:
             yield _with_kept(batch, found)
     if scanner.recognised_nothing():
