@@ -1,4 +1,5 @@
-/* Threads share one database and one policy. Run under TSan, this also shows any race. */
+/* Threads share one database and one policy. Criterion cannot start under TSan, so races are left
+ * to the tests of `scan` and `serve`. */
 #include "disguises.h"
 #include "fixture.h"
 #include "texts.h"
