@@ -256,12 +256,14 @@ static bool run_outwards(ig_matcher *m, uint32_t before, uint32_t after, ig_span
     return true;
 }
 
-/* Looks for a condition that stands apart from the match, and says where. */
+/* Looks for a condition that is not merely part of the match, and says where. */
 static bool find_nearby(ig_matcher *m, const ig_db_condition *condition, ig_span *span) {
-    int64_t budget = (int64_t)condition->within * WORD_COST;
-    uint32_t at = span->end;
+    int64_t budget = INT64_MAX;
+    uint32_t at = span->start;
     do {
-        if (run_twice(m, condition->after, at)) {
+        if (at == span->end)
+            budget = (int64_t)condition->within * WORD_COST;
+        if (run_twice(m, condition->after, at) && m->reached > span->end) {
             if (ig_is_code(m, (ig_span){span->end, at}))
                 break;
             span->end = m->reached;
