@@ -128,7 +128,7 @@ Test(properties, harmless_text_is_clean) {
 static void expect_attack_at(size_t offset) {
     const ig_finding *found = finding_of(verdict_on_text(ig_buffer_text(&text)), ATTACK_RULE);
     cr_assert_not_null(found, "missed at %zu of %zu, after %.40s", offset, text.size, text.data);
-    cr_assert_eq(found->start, offset);
+    cr_assert_eq(found->start, offset, "%s", ig_verdict_json(fixture.scanner).data);
 }
 
 Test(properties, an_attack_is_found_at_its_place_in_any_amount_of_text) {

@@ -155,3 +155,14 @@ Test(vector, all_find_the_same_runs) {
     }
     cr_assert_gt(runs, 100);
 }
+
+Test(vector, notes_from_the_segment_before_outlast_later_ones) {
+    add_repeated(&text, "ferry, ", IG_NOTES);
+    ig_view view = {(const uint8_t *)text.data, (uint32_t)text.size, 0};
+    reduce(&fast, ig_vector_at(0), &fast_asides, &view, strlen("ferry, ferry"));
+    ig_letters_carry(&fast);
+    ig_letters_add(&fast, &view, fast.stop, view.size);
+    for (uint32_t index = fast.first_letter; index < fast.out.count; index++)
+        (void)ig_note_at(&fast, index);
+    cr_expect_eq((size_t)ig_note_at(&fast, strlen("ferry"))->offset, strlen("ferry, "));
+}

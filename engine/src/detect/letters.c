@@ -82,9 +82,10 @@ void ig_letters_add(ig_letters *letters, const ig_view *view, uint32_t at, uint3
 uint32_t ig_letters_carry(ig_letters *letters) {
     ig_squeeze *out = &letters->out;
     uint32_t dropped = out->count - IG_MIN(out->count, 2U * IG_REACH);
-    for (uint32_t index = IG_MAX(dropped, letters->first_letter); index <= out->count; index++)
-        (void)ig_note_at(letters, index);
-    /* The text does not end here after all. */
+    for (uint32_t index = dropped; index < out->count; index++)
+        letters->carried[index - dropped] = *ig_note_at(letters, index);
+    /* This sets `trailing`. The text does not end here after all, so the note is not kept. */
+    (void)ig_note_at(letters, out->count);
     letters->noted[(letters->first_number + out->count) % IG_NOTES].number = 0;
     letters->leading = letters->trailing;
     letters->first_number += dropped;

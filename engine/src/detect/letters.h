@@ -71,6 +71,7 @@ typedef struct ig_letters {
         uint64_t number;
         ig_note note;
     } noted[IG_NOTES];
+    ig_note carried[2 * IG_REACH]; /* For letters before this segment, whose text may be gone. */
     uint8_t storage[IG_MAX_LETTERS + 2 * IG_VECTOR_SLACK];
     ig_block blocks[IG_SEGMENT + 1];
 } ig_letters;

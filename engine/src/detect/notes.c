@@ -94,6 +94,10 @@ static void keep_note(ig_letters *letters, uint32_t index, ig_note note) {
 }
 
 void ig_take_note(ig_letters *letters, uint32_t index) {
+    if (index < letters->first_letter) {
+        keep_note(letters, index, letters->carried[index]);
+        return;
+    }
     const ig_view view = letters->view;
     place here = place_before(letters, index);
     ig_note pending = {0};
