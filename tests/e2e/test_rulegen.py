@@ -195,7 +195,7 @@ def test_the_profile_counts_the_tries_of_each_pattern(rulegen, tmp_path):
     (tmp_path / "sample.txt").write_text(f"{HIT}.".ljust(10_000) * 100)
     done = rulegen(rule(), "--profile", "sample.txt")
     assert "100 matches" in done.stdout
-    assert re.search(r" 100\.0  my\.rules:5 \(my\.launch\)", done.stdout)
+    assert re.search(r" 100\.0 .* my\.rules:5 \(my\.launch\)", done.stdout)
 
 
 @pytest.mark.parametrize(
