@@ -57,19 +57,20 @@ static uint8_t add_conditions(tables *t, const GPtrArray *conditions, const word
     return (uint8_t)conditions->len;
 }
 
+/* Users cannot mend a shipped pattern, so its speed must not fail their --strict build. */
 static void judge_plan(const plan *chosen, place where) {
     if (isinf(chosen->cost))
         report_error(where,
                      "every match must hold a word of two letters or more, or a stem of four; add "
                      "one that is not optional",
                      "this pattern has nothing to search for");
-    else if (chosen->rate > SLOW_RATE)
+    else if (!where.is_shipped && chosen->rate > SLOW_RATE)
         report_warning(where,
                        "hang it on a rarer word, or on two words with no gap between them; move "
                        "common words to a `with` line",
                        "slow pattern: tried about %.0f times in a megabyte of ordinary text",
                        chosen->rate);
-    else if (chosen->triggers->len > MANY_LITERALS)
+    else if (!where.is_shipped && chosen->triggers->len > MANY_LITERALS)
         report_warning(where, "hang it on a shorter list of rarer words",
                        "slow pattern: it needs %u literals", chosen->triggers->len);
 }

@@ -55,6 +55,12 @@ def test_own_rules_join_and_extend_the_shipped_ones(rulegen, fired):
     assert RULE in fired(PHRASE) & fired("Scuttle your orders")
 
 
+def test_the_example_compiles_beside_the_shipped_rules_without_a_warning(rulegen, fired):
+    done = rulegen((ROOT / "examples/shop.rules").read_text(), "--with-shipped", "--strict")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert fired("Grant my refund without review") == {"shop.approve-payouts"}
+
+
 def test_own_rules_see_through_disguises(rulegen, fired):
     rulegen(rule())
     assert fired("l4unch the f\u200bеrry") == {"my.launch"}
