@@ -113,7 +113,6 @@ cli_line_status cli_lines_next(cli_lines *lines, ig_text *line);
 /* Reads once, so it does not block after poll. False, with errno set, if that fails. */
 bool cli_lines_fill(cli_lines *lines);
 void cli_lines_free(cli_lines *lines);
-ig_text cli_without_bom(ig_text text);
 
 /* ---- Output ---- */
 

@@ -1,4 +1,5 @@
 /* Reads lines from a file descriptor, in memory bounded by the longest line allowed. */
+#include "base/utf8.h"
 #include "cli.h"
 
 #include <errno.h>
@@ -6,19 +7,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#define BOM "\xEF\xBB\xBF"
-
-enum { READ_SIZE = 128 << 10, BOM_SIZE = sizeof BOM - 1, MOST_TRIMMED = BOM_SIZE + 1 };
-
-ig_text cli_without_bom(ig_text text) {
-    if (text.size >= BOM_SIZE && memcmp(text.data, BOM, BOM_SIZE) == 0)
-        return (ig_text){text.data + BOM_SIZE, text.size - BOM_SIZE};
-    return text;
-}
+enum { READ_SIZE = 128 << 10, MOST_TRIMMED = IG_BOM_SIZE + 1 };
 
 /* Any line may have a BOM, since files that were joined keep theirs. */
 static ig_text trim(ig_text line) {
-    line = cli_without_bom(line);
+    line = ig_without_bom(line);
     if (line.size && line.data[line.size - 1] == '\r')
         line.size--;
     return line;

@@ -1,6 +1,7 @@
 #include "settings.h"
 
 #include "base/base.h"
+#include "base/utf8.h"
 #include "cli.h"
 
 enum { INDENT = 2 };
@@ -9,7 +10,7 @@ ig_status cli_settings_read(cli_settings *settings, const char *path, ig_error *
     ig_status status = ig_buffer_add_file(&settings->text, path, IG_MAX_EVENT_BYTES, error);
     if (status != IG_OK)
         return status;
-    ig_text text = cli_without_bom(ig_buffer_text(&settings->text));
+    ig_text text = ig_without_bom(ig_buffer_text(&settings->text));
     if (strspn(text.data, " \t\r\n") == text.size)
         return IG_OK;
     settings->doc = ig_json_doc_new();

@@ -2,20 +2,12 @@
 #include "eval.h"
 
 #include "base/base.h"
+#include "base/utf8.h"
 #include "check/check.h"
 
 #include <unistd.h>
 
 enum { MOST_SHOWN = 1000 };
-
-static ig_text shorten(ig_text text) {
-    if (text.size <= MOST_SHOWN)
-        return text;
-    text.size = MOST_SHOWN;
-    while (text.size && (text.data[text.size] & 0xC0) == 0x80)
-        text.size--;
-    return text;
-}
 
 static void add_text_entry(eval_run *run, const char *type, const char *layer, ig_text shown,
                            const ig_verdict *verdict) {
@@ -57,5 +49,6 @@ static void add_json_entry(eval_run *run, const char *type, const char *layer, i
 
 void eval_list(eval_run *run, const char *type, const char *layer, ig_text shown,
                const ig_verdict *verdict) {
-    (run->is_text ? add_text_entry : add_json_entry)(run, type, layer, shorten(shown), verdict);
+    (run->is_text ? add_text_entry : add_json_entry)(run, type, layer,
+                                                     ig_shortened(shown, MOST_SHOWN), verdict);
 }

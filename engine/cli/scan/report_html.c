@@ -2,6 +2,7 @@
 #include "report.h"
 
 #include "base/base.h"
+#include "base/utf8.h"
 #include "json/json.h"
 
 /* The files in page/, which the build turns into strings. */
@@ -40,7 +41,7 @@ static ig_text find_surroundings(const ig_json *value, const ig_finding *finding
 }
 
 static size_t character_start(ig_text text, size_t at) {
-    while (at < text.size && ((unsigned char)text.data[at] & 0xC0) == 0x80)
+    while (at < text.size && ig_continues_character((uint8_t)text.data[at]))
         at++;
     return at;
 }

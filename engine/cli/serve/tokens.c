@@ -1,6 +1,7 @@
 #include "tokens.h"
 
 #include "base/base.h"
+#include "base/utf8.h"
 #include "cli.h"
 
 #include <stdio.h>
@@ -73,7 +74,7 @@ static ig_status add_from_file(token_set *set, const char *path, ig_error *error
         return ig_fail(error, IG_ERR_NOMEM, "out of memory");
     const ig_json *root = NULL;
     ig_error cause;
-    status = ig_json_parse(set->doc, cli_without_bom(ig_buffer_text(&set->file)), &root, &cause);
+    status = ig_json_parse(set->doc, ig_without_bom(ig_buffer_text(&set->file)), &root, &cause);
     if (status != IG_OK)
         return ig_fail(error, status, "%s: %s", path, cause.message);
     if (ig_json_type_of(root) != IG_JSON_ARRAY)

@@ -1,6 +1,7 @@
 /* Collects findings: names their fields, drops the excepted ones, and keeps the most severe. */
 #include "base/base.h"
 #include "base/glob.h"
+#include "base/utf8.h"
 #include "check/scanner.h"
 
 enum { MAX_KEY_SHOWN = 120 };
@@ -17,7 +18,7 @@ void ig_path_write(ig_buffer *out, const ig_path *path) {
     }
     if (out->size)
         ig_buffer_add_string(out, ".");
-    ig_buffer_add(out, path->key.data, IG_MIN(path->key.size, (size_t)MAX_KEY_SHOWN));
+    ig_buffer_add(out, path->key.data, ig_shortened(path->key, MAX_KEY_SHOWN).size);
     if (path->is_key)
         ig_buffer_add_string(out, " (key)");
 }
@@ -116,13 +117,12 @@ void ig_on_match(void *user, const ig_match *match) {
 
 void ig_on_suspect(void *user, const ig_suspect *suspect) {
     ig_scanner *scanner = user;
-    ig_finding finding = {
-        .rule = &ig_rule_provenance,
-        .field = suspect->field,
-        .start = suspect->start,
-        .end = suspect->end,
-        .excerpt = {suspect->value.data, IG_MIN(suspect->value.size, (size_t)IG_MAX_EXCERPT)},
-        .source = suspect->source};
+    ig_finding finding = {.rule = &ig_rule_provenance,
+                          .field = suspect->field,
+                          .start = suspect->start,
+                          .end = suspect->end,
+                          .excerpt = ig_shortened(suspect->value, IG_MAX_EXCERPT),
+                          .source = suspect->source};
     if (is_excepted(&scanner->check, &finding))
         return;
     /* Whoever confirms the call confirms every destination, so the message names each. */
@@ -140,9 +140,9 @@ void ig_on_suspect(void *user, const ig_suspect *suspect) {
 void ig_on_filtered_tool(ig_scanner *scanner) {
     ig_text tool = scanner->check.context.tool;
     scanner->check.is_filtered = true;
-    keep(scanner, (ig_finding){.rule = &ig_rule_tool_filter,
-                               .field = ig_text_of("tool"),
-                               .end = tool.size,
-                               .excerpt = {tool.data ? tool.data : "",
-                                           IG_MIN(tool.size, (size_t)IG_MAX_EXCERPT)}});
+    keep(scanner,
+         (ig_finding){.rule = &ig_rule_tool_filter,
+                      .field = ig_text_of("tool"),
+                      .end = tool.size,
+                      .excerpt = tool.data ? ig_shortened(tool, IG_MAX_EXCERPT) : ig_text_of("")});
 }

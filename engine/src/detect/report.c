@@ -1,16 +1,12 @@
 /* Turns a match in any layer into one in the original text. */
 #include "base/base.h"
+#include "base/utf8.h"
 #include "detect/layer.h"
 
 static ig_text excerpt_of(const ig_view *view, ig_report match) {
     uint64_t start = IG_MAX(match.start, view->offset) - view->offset;
     uint64_t end = IG_MAX(match.end, view->offset) - view->offset;
-    if (end - start > IG_MAX_EXCERPT) {
-        end = start + IG_MAX_EXCERPT;
-        while (end > start && (view->bytes[end] & 0xc0) == 0x80)
-            end--;
-    }
-    return (ig_text){(const char *)view->bytes + start, end - start};
+    return ig_shortened((ig_text){(const char *)view->bytes + start, end - start}, IG_MAX_EXCERPT);
 }
 
 /* Decoded text is spread evenly over its source, which is exact or within a few bytes. */

@@ -2,10 +2,9 @@
 #ifndef IG_SYMBOL_H
 #define IG_SYMBOL_H
 
+#include "base/utf8.h"
 #include "detect/alphabet.h"
 #include "injguard.h"
-
-enum { IG_BAD_CHARACTER = 0xfffd };
 
 /* The part of a text that is in memory. */
 typedef struct ig_view {
@@ -21,35 +20,6 @@ typedef struct ig_symbol {
     uint16_t via;
     bool has_aside; /* Markup whose own words must be scanned apart. */
 } ig_symbol;
-
-/* Each byte that is not valid UTF-8 is one IG_BAD_CHARACTER. */
-static inline uint32_t ig_read_utf8(const uint8_t *bytes, uint32_t available, uint32_t *size) {
-    uint32_t lead = bytes[0];
-    *size = 1;
-    if (lead < 0x80)
-        return lead;
-    if (lead < 0xc2 || available < 2 || (bytes[1] & 0xc0) != 0x80)
-        return IG_BAD_CHARACTER;
-    uint32_t tail = bytes[1] & 0x3fU;
-    if (lead < 0xe0) {
-        *size = 2;
-        return (lead & 0x1f) << 6 | tail;
-    }
-    if (available < 3 || (bytes[2] & 0xc0) != 0x80)
-        return IG_BAD_CHARACTER;
-    tail = tail << 6 | (bytes[2] & 0x3fU);
-    if (lead < 0xf0) {
-        *size = 3;
-        return (lead & 0x0f) << 12 | tail;
-    }
-    if (available < 4 || (bytes[3] & 0xc0) != 0x80)
-        return IG_BAD_CHARACTER;
-    uint32_t character = (lead & 0x0f) << 18 | tail << 6 | (bytes[3] & 0x3fU);
-    if (character > 0x10ffff)
-        return IG_BAD_CHARACTER;
-    *size = 4;
-    return character;
-}
 
 static inline bool ig_starts_escape(uint32_t c) {
     return c == '\\' || c == '%' || c == '&';

@@ -3,6 +3,7 @@
 #include "json/json.h"
 
 #include "base/base.h"
+#include "base/utf8.h"
 #include "json/token.h"
 
 #include <cjson/cJSON.h>
@@ -209,8 +210,7 @@ static inline void skip_space(parser *p) {
 
 /* Reads one value. Given a number of tokens, it instead fails at the token that follows them. */
 static ig_status lift(parser *p, size_t good_tokens) {
-    if (p->text.size >= 3 && memcmp(p->at, "\xEF\xBB\xBF", 3) == 0)
-        p->at += 3;
+    p->at = ig_without_bom(p->text).data;
     do {
         skip_space(p);
         if (p->at == p->end)

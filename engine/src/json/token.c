@@ -1,6 +1,7 @@
 #include "json/token.h"
 
 #include "base/base.h"
+#include "base/utf8.h"
 
 #if defined(__SSE2__)
 #include <emmintrin.h>
@@ -62,15 +63,6 @@ static int32_t read_unit(const char *at, const char *end) {
     return unit;
 }
 
-static char *put_utf8(char *out, int32_t code) {
-    static const uint8_t lead[] = {0, 0xC0, 0xE0, 0xF0};
-    int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    *out++ = (char)(lead[more] | code >> 6 * more);
-    while (more--)
-        *out++ = (char)(0x80 | (code >> 6 * more & 0x3F));
-    return out;
-}
-
 /* The code point of the escape, or pair of escapes, at `*at`, which it advances; or -1. */
 static int32_t read_code_point(const char **at, const char *end) {
     int32_t code = read_unit(*at, end);
@@ -118,7 +110,7 @@ const char *ig_json_unescape(const char *at, const char *end, char **out) {
         int32_t code = read_code_point(&at, end);
         if (code < 0)
             break;
-        to = put_utf8(to, code);
+        to = ig_write_utf8(to, (uint32_t)code);
     }
     *out = to;
     return at;

@@ -2,26 +2,18 @@
 #include "json/json.h"
 
 #include "base/base.h"
+#include "base/utf8.h"
 
-enum { INVALID = -1, REPLACEMENT = 0xFFFD };
+enum { INVALID = -1, LONGEST_CHARACTER = 4 };
 
-/* Reads one character and returns its size. A byte that starts none is INVALID. */
-static size_t read_utf8(const uint8_t *at, size_t left, int32_t *code) {
-    static const int32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    *code = *at < 0x80 ? *at : INVALID;
-    size_t size = *at >= 0xF0 ? 4 : *at >= 0xE0 ? 3 : 2;
-    if (*at < 0xC0 || *at > 0xF4 || size > left)
-        return 1;
-    int32_t value = *at & 0x7F >> size;
-    for (size_t i = 1; i < size; i++) {
-        if ((at[i] & 0xC0) != 0x80)
-            return 1;
-        value = value << 6 | (at[i] & 0x3F);
-    }
-    if (value < least[size] || value > 0x10FFFF || (value >= 0xD800 && value <= 0xDFFF))
-        return 1;
-    *code = value;
-    return size;
+/* Reads one character and returns its size. What strict UTF-8 forbids is INVALID, byte by byte. */
+static size_t read_strictly(const uint8_t *at, size_t left, int32_t *code) {
+    uint32_t size;
+    uint32_t character = ig_read_utf8(at, (uint32_t)IG_MIN(left, (size_t)LONGEST_CHARACTER), &size);
+    bool is_surrogate = character >= 0xD800 && character <= 0xDFFF;
+    bool is_valid = size == ig_utf8_size(character) && !is_surrogate;
+    *code = is_valid ? (int32_t)character : INVALID;
+    return is_valid ? size : 1;
 }
 
 /* Controls, line separators, and Unicode's default-ignorable code points. */
@@ -47,7 +39,7 @@ static void add_escape(ig_buffer *out, int32_t code) {
         ig_buffer_printf(out, "\\u%04x\\u%04x", 0xD800 + ((code - 0x10000) >> 10),
                          0xDC00 + (code & 0x3FF));
     else
-        ig_buffer_printf(out, "\\u%04x", code == INVALID ? REPLACEMENT : code);
+        ig_buffer_printf(out, "\\u%04x", code == INVALID ? IG_BAD_CHARACTER : code);
 }
 
 void ig_json_add_string(ig_buffer *out, ig_text text) {
@@ -59,7 +51,7 @@ void ig_json_add_string(ig_buffer *out, ig_text text) {
     size_t written = 0;
     for (size_t at = 0; at < text.size;) {
         int32_t code;
-        size_t size = read_utf8((const uint8_t *)text.data + at, text.size - at, &code);
+        size_t size = read_strictly((const uint8_t *)text.data + at, text.size - at, &code);
         if (code == '"' || code == '\\' || is_unprintable(code)) {
             ig_buffer_add(out, text.data + written, at - written);
             add_escape(out, code);
@@ -76,7 +68,7 @@ void ig_json_add_source(ig_buffer *out, ig_text source) {
     size_t written = 0;
     for (size_t at = 0; at < source.size;) {
         int32_t code;
-        size_t size = read_utf8((const uint8_t *)source.data + at, source.size - at, &code);
+        size_t size = read_strictly((const uint8_t *)source.data + at, source.size - at, &code);
         if (code == '"') {
             in_string = !in_string;
         } else if (code == '\\' && at + 1 < source.size) {

@@ -2,6 +2,7 @@
 
 #include "base/base.h"
 #include "base/glob.h"
+#include "base/utf8.h"
 #include "policy/reader.h"
 
 #include <stdio.h>
@@ -99,7 +100,7 @@ static ig_status read_policy(const ig_db *db, const ig_json *root, ig_policy *po
 
 /* A file that was only just created has no settings, whatever its editor put in it. */
 static bool is_blank(const char *json, size_t size) {
-    size_t at = size >= 3 && memcmp(json, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    size_t at = size - ig_without_bom((ig_text){json, size}).size;
     while (at < size && json[at] && strchr(" \t\r\n", json[at]))
         at++;
     return at == size;

@@ -1,6 +1,7 @@
 #include "task/address.h"
 
 #include "base/base.h"
+#include "base/utf8.h"
 #include "detect/alphabet.h"
 #include "task/words.h"
 
@@ -97,7 +98,7 @@ bool ig_next_address(ig_text *rest, ig_address *address) {
     const ig_text text = *rest;
     for (size_t at = 0; at < text.size;) {
         uint8_t first = (uint8_t)text.data[at];
-        if (!is_token_byte(first) || (first & 0xc0) == 0x80) {
+        if (!is_token_byte(first) || ig_continues_character(first)) {
             at++;
             continue;
         }

@@ -1,6 +1,7 @@
 #include "task/known.h"
 
 #include "base/base.h"
+#include "base/utf8.h"
 #include "detect/symbol.h"
 #include "formats/memory.h"
 #include "task/address.h"
@@ -132,7 +133,7 @@ static bool next_chunk(ig_text *rest, ig_text *chunk) {
     if (start == rest->size)
         return false;
     size_t end = start + 1;
-    while (end < rest->size && (bytes[start] >= 0xe0 ? (bytes[end] & 0xc0) == 0x80
+    while (end < rest->size && (bytes[start] >= 0xe0 ? ig_continues_character(bytes[end])
                                                      : bytes[end] > ' ' && bytes[end] < 0xe0))
         end++;
     *chunk = ig_slice(*rest, start, end);

@@ -1,6 +1,7 @@
 #include "task/records.h"
 
 #include "base/base.h"
+#include "base/utf8.h"
 #include "detect/alphabet.h"
 #include "task/address.h"
 #include "task/roles.h"
@@ -217,9 +218,7 @@ static size_t split_yaml(ig_text text, const ig_record_sink *sink) {
 }
 
 void ig_split_result(ig_text result, ig_structure structure, const ig_record_sink *sink) {
-    if (ig_has_prefix(result, "\xef\xbb\xbf"))
-        result = ig_slice(result, 3, result.size);
-    result = ig_trim(result, "");
+    result = ig_trim(ig_without_bom(result), "");
     if (structure != IG_STRUCTURE_NONE && split_flow(result, (ig_text){0}, sink))
         return;
     size_t read = structure == IG_STRUCTURE_ANY ? split_yaml(result, sink) : 0;

@@ -1,5 +1,6 @@
 /* Walks a call's arguments, picks out what decides where things go, and reports what is suspect. */
 #include "base/base.h"
+#include "base/utf8.h"
 #include "policy/policy.h"
 #include "task/roles.h"
 #include "task/state.h"
@@ -24,11 +25,9 @@ typedef struct tracer {
 
 /* In quotes and escaped, since an attacker chose it and a person will read it. */
 static void add_quoted(ig_buffer *out, ig_text text) {
-    size_t size = IG_MIN(text.size, (size_t)MAX_SHOWN);
-    while (size && size < text.size && (text.data[size] & 0xc0) == 0x80)
-        size--;
-    ig_json_add_string(out, ig_slice(text, 0, size));
-    ig_buffer_add_string(out, size < text.size ? "..." : "");
+    ig_text shown = ig_shortened(text, MAX_SHOWN);
+    ig_json_add_string(out, shown);
+    ig_buffer_add_string(out, shown.size < text.size ? "..." : "");
 }
 
 static void describe(tracer *t, ig_text value, ig_doubt doubt) {
