@@ -5,7 +5,7 @@
 /* The filter for short words has room for few. */
 static const double SHORT_WORD_COST = 15;
 /* Four letters make two bytes, which weaken Hyperscan's first stage for all the rest. */
-static const double SHORTEST_LITERAL_COST = 150;
+static const double SHORTEST_LITERAL_COST = 12;
 enum { MAX_EXTENSIONS = 2, MAX_TEXT = INT8_MAX };
 
 /* An anchor's phrase with the neighbours taken in so far. */

@@ -13,7 +13,7 @@ typedef struct planned_trigger {
 } planned_trigger;
 
 /* One more literal slows the scan about as much as this many triggers in a megabyte. */
-#define LITERAL_COST 0.6
+#define LITERAL_COST 0.4
 
 /* Makes `size` letters of the trigger's text, from `start`, its literal. */
 void choose_literal(planned_trigger *trigger, size_t start, size_t size);

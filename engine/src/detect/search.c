@@ -112,21 +112,26 @@ ig_short_filter ig_short_filter_of(const ig_db *db) {
     return filter;
 }
 
-/* Numbers and names such as `a1` often fold to a short word, which has many triggers. */
-static bool is_number(ig_layer *layer, uint32_t start) {
-    return ig_note_at(&layer->letters, start + 1)->marks & IG_MARK_DIGIT;
+/* `41`, `a1` and `a[i]` fold to `AI`, which has many triggers; `A.I.` is the word itself. */
+static bool is_lookalike(ig_layer *layer, uint32_t start) {
+    uint16_t second = ig_note_at(&layer->letters, start + 1)->marks;
+    bool is_split = ig_starts_word(layer->letters.out.letters, start + 1);
+    return second & IG_MARK_DIGIT || (is_split && !(second & IG_MARK_UPPER)) ||
+           ig_note_at(&layer->letters, start)->marks & (IG_MARK_DIGIT | IG_MARK_SYMBOL);
 }
 
 static void follow_short_word(ig_layer *layer, uint32_t start) {
     const ig_db *db = layer->detector->db;
     const uint8_t *text = layer->letters.out.letters + start;
+    uint32_t three;
+    memcpy(&three, text, sizeof three);
+    uint32_t two = ig_starts_word(text, 2) ? three & 0x7f7f : 0;
+    three = ig_starts_word(text, 3) ? three & 0x7f7f7f : 0;
     for (uint32_t i = 0; i < db->header->short_words; i++) {
-        const char *word = db->short_words[i].letters;
-        uint32_t size = 0;
-        while (word[size] && word[size] == (text[size] & IG_LETTER_CODE))
-            size++;
-        if (!word[size] && !is_number(layer, start))
-            follow_literal(layer, db->short_words[i].literal, start + size);
+        uint32_t word;
+        memcpy(&word, db->short_words[i].letters, sizeof word);
+        if ((word == two || word == three) && !is_lookalike(layer, start))
+            follow_literal(layer, db->short_words[i].literal, start + (word == two ? 2 : 3));
     }
 }
 
