@@ -3,9 +3,9 @@
 #include <math.h>
 
 /* The filter for short words has room for few. */
-static const double SHORT_WORD_COST = 15;
+static const double SHORT_WORD_COST = 40;
 /* Four letters make two bytes, which weaken Hyperscan's first stage for all the rest. */
-static const double SHORTEST_LITERAL_COST = 12;
+static const double SHORTEST_LITERAL_COST = 30;
 enum { MAX_EXTENSIONS = 2, MAX_TEXT = INT8_MAX };
 
 /* An anchor's phrase with the neighbours taken in so far. */
@@ -51,6 +51,15 @@ void choose_literal(planned_trigger *trigger, size_t start, size_t size) {
     trigger->row.back = (int8_t)((int)(start + size) - trigger->phrase_start);
 }
 
+static GHashTable *short_literals; /* Those in the plans so far, whose cost is paid. */
+
+static double literal_cost(const char *letters) {
+    size_t size = strlen(letters);
+    if (size > MIN_LITERAL || (short_literals && g_hash_table_contains(short_literals, letters)))
+        return LITERAL_COST;
+    return size < MIN_LITERAL ? SHORT_WORD_COST : SHORTEST_LITERAL_COST;
+}
+
 static plan plan_rarest_part(const extended *text) {
     bool is_short = text->size < MIN_LITERAL;
     if (is_short &&
@@ -67,8 +76,7 @@ static plan plan_rarest_part(const extended *text) {
     choose_literal(&trigger, best, size);
     plan chosen = empty_plan(0);
     chosen.rate = is_short ? rate_of_word(trigger.letters) : rate_of(trigger.letters, size);
-    chosen.cost = chosen.rate + (is_short ? SHORT_WORD_COST : LITERAL_COST) +
-                  (size == MIN_LITERAL ? SHORTEST_LITERAL_COST : 0);
+    chosen.cost = chosen.rate + literal_cost(trigger.letters);
     g_array_append_val(chosen.triggers, trigger);
     return chosen;
 }
@@ -151,7 +159,15 @@ static plan plan_tree(graph *g, const pattern *tree, uint32_t before, uint32_t a
 }
 
 plan plan_pattern(graph *g, const pattern *tree) {
-    return plan_tree(g, tree, 0, 0, INFINITY);
+    plan chosen = plan_tree(g, tree, 0, 0, INFINITY);
+    if (!short_literals)
+        short_literals = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned i = 0; i < chosen.triggers->len; i++) {
+        const char *letters = g_array_index(chosen.triggers, planned_trigger, i).letters;
+        if (strlen(letters) <= MIN_LITERAL)
+            g_hash_table_add(short_literals, (gpointer)g_intern_string(letters));
+    }
+    return chosen;
 }
 
 planned_trigger plan_letters(const char *letters, ig_trigger_kind kind) {
