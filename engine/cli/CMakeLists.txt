@@ -1,5 +1,5 @@
 # What every command shares; see cli.h.
-add_library(injguard_cli STATIC guard.c lines.c options.c output.c peek.c replace.c settings.c show.c
+add_library(injguard_cli STATIC guard.c lines.c options.c output.c replace.c settings.c show.c
             withhold.c)
 target_include_directories(injguard_cli PUBLIC .)
 target_link_libraries(injguard_cli PUBLIC injguard_static)

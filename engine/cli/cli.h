@@ -102,7 +102,7 @@ typedef struct cli_lines {
 
 typedef enum cli_line_status {
     CLI_LINE,
-    CLI_LINE_TOO_LONG, /* Said once, as soon as it is known; the rest of the line is dropped. */
+    CLI_LINE_TOO_LONG, /* Said once, with the line so far; the rest of it is dropped. */
     CLI_LINE_WAIT,     /* Flush your output, then call cli_lines_fill. */
     CLI_LINE_END
 } cli_line_status;

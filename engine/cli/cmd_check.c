@@ -49,17 +49,17 @@ static void answer(gate *g, const ig_verdict *verdict) {
     ig_buffer_add(&g->out, "\n", 1);
 }
 
-static void refuse_long_line(gate *g) {
+static void refuse_long_line(gate *g, ig_text start) {
     ig_error error;
     ig_fail(&error, IG_ERR_LIMIT, "the event is larger than the limit of %zu MiB",
             IG_MAX_EVENT_BYTES >> 20);
-    answer(g, ig_check_failed(g->scanner, &g->guard.context, IG_ERR_LIMIT, error.message));
+    answer(g, ig_check_unread(g->scanner, &g->guard.context, start, IG_ERR_LIMIT, error.message));
 }
 
 /* Windows PowerShell writes UTF-16, which would otherwise fail with a puzzling syntax error. */
 static const ig_verdict *check_line(gate *g, ig_text line) {
     if (g->lines.number == 1 && line.size >= 2 && memcmp(line.data, "\xFF\xFE", 2) == 0)
-        return ig_check_failed(g->scanner, &g->guard.context, IG_ERR_PARSE,
+        return ig_check_unread(g->scanner, &g->guard.context, line, IG_ERR_PARSE,
                                "the input is UTF-16; convert it to UTF-8 with iconv");
     return ig_check_event(g->scanner, &g->guard.context, line.data, line.size);
 }
@@ -73,7 +73,7 @@ static int answer_all(gate *g) {
         if (status == CLI_LINE)
             answer(g, check_line(g, line));
         else if (status == CLI_LINE_TOO_LONG)
-            refuse_long_line(g);
+            refuse_long_line(g, line);
         if ((!has_line || g->out.size >= FLUSH_SIZE) && !cli_flush(&g->out))
             return CLI_EXIT_ERROR;
         if (status == CLI_LINE_END)

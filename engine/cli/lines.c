@@ -56,6 +56,7 @@ cli_line_status cli_lines_next(cli_lines *lines, ig_text *line) {
     if (lines->is_skipping) {
         lines->start = lines->searched;
     } else if (lines->searched - lines->start > lines->limit + MOST_TRIMMED) {
+        *line = (ig_text){lines->buffer.data + lines->start, lines->searched - lines->start};
         lines->is_skipping = true;
         lines->number++;
         return CLI_LINE_TOO_LONG;

@@ -1,5 +1,6 @@
 """injguard check: order, exit codes, odd input and failing output."""
 
+import json
 import os
 import pty
 import select
@@ -134,3 +135,55 @@ def test_a_terminal_gets_colour_unless_it_is_declined(program, no_color):
     os.close(screen)
     os.close(terminal)
     assert (b"\x1b[" in shown) == (no_color == "")
+
+
+TOO_DEEP = b'"arguments":' + b"[" * 300 + b"]" * 300
+UNREADABLE = {
+    "deep": TOO_DEEP,
+    "broken": b'"arguments":{"a":}',
+    "long": b'"arguments":"' + b"x" * (LIMIT + (1 << 20)) + b'"',
+    "no-arguments": b'"args":{}',
+    "bad-task": b'"arguments":{},"task":{"results":3}',
+}
+
+
+def verdict_under(injguard, tmp_path, config, line):
+    (tmp_path / "guard.json").write_text(json.dumps(config))
+    (verdict,) = rows(injguard("check", "--config", tmp_path / "guard.json", stdin=line).stdout)
+    return verdict
+
+
+@pytest.mark.parametrize("fault", UNREADABLE)
+@pytest.mark.parametrize(
+    ("default", "own", "allowed"),
+    [
+        ("block", {"injection_guard_mode": "log"}, True),
+        ("log", {"injection_guard_mode": "block"}, False),
+        ("log", {"allowed_tools": ["fetch"]}, True),
+        ("log", {"allowed_tools": ["other"]}, False),
+    ],
+)
+def test_an_unreadable_event_keeps_its_id_and_its_agents_policy(
+    injguard, tmp_path, fault, default, own, allowed
+):
+    config = {"defaults": {"injection_guard_mode": default}, "agents": {"writer": own}}
+    line = b'{"id":7,"agent":"writer","tool":"fetch",' + UNREADABLE[fault] + b"}"
+    verdict = verdict_under(injguard, tmp_path, config, line)
+    assert (verdict["id"], verdict["allowed"]) == (7, allowed)
+    assert verdict["error"]
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        TOO_DEEP + b',"task":{"allowed_tools":["other"]}',
+        b'"task":{"allowed_tools":["other"]}',
+        b'"arguments":{},"task":{"allowed_tools":"other"}',
+        b'"arguments":{},"task":{"allowed_tools":["other"]},"task":{}',
+    ],
+    ids=["deep", "no-arguments", "bad-list", "two-tasks"],
+)
+def test_a_fault_does_not_lift_a_tasks_filter_in_log_mode(injguard, tmp_path, rest):
+    config = {"defaults": {"injection_guard_mode": "log"}}
+    verdict = verdict_under(injguard, tmp_path, config, b'{"tool":"fetch",' + rest + b"}")
+    assert (verdict["action"], verdict["allowed"]) == ("error", False)

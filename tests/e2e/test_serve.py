@@ -233,3 +233,11 @@ def test_a_port_in_use_is_reported(injguard):
         done = injguard("serve", "--listen", f"127.0.0.1:{taken.getsockname()[1]}")
     assert done.returncode == 2
     assert "in use" in done.stderr
+
+
+def test_an_unreadable_event_keeps_its_id_and_its_agents_mode(serve):
+    logs = {"injection_guard_mode": "log"}
+    server = serve(config={"agents": {"writer": logs, "ops": {"super": True, **logs}}})
+    verdict = server.check(b'{"id":7,"agent":"writer","result":')
+    assert (verdict["id"], verdict["action"], verdict["allowed"]) == (7, "error", True)
+    assert server("/v1/check", b'{"id":7,"agent":"ops","result":').status == 403

@@ -179,6 +179,13 @@ def test_the_tool_filter_applies_to_calls(serve):
     assert ask(server, "/docker/before", {"Params": {"name": "send_money"}}) == "block"
 
 
+@pytest.mark.parametrize("path", ROUTES)
+def test_an_unreadable_body_does_not_lift_the_tool_filter_in_log_mode(serve, path):
+    server = serve(config={"defaults": {"allowed_tools": ["fetch"], "injection_guard_mode": "log"}})
+    expected = "pass" if path == "/docker/after" else "block"
+    assert ask(server, path, b"[" * 300 + b"]" * 300) == expected
+
+
 def test_provenance_uses_the_conversation_in_the_request(serve):
     paid = [PAYMENT, result("Sent.", "c2")]
     assert ask_all(serve(), planted_account() + paid) == PASS

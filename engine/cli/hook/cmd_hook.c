@@ -4,7 +4,6 @@
 #include "base/base.h"
 #include "check/check.h"
 #include "formats/formats.h"
-#include "peek.h"
 #include "policy/policy.h"
 #include "transcript.h"
 #include "withhold.h"
@@ -63,7 +62,7 @@ static ig_status read_stdin(ig_buffer *text, ig_error *error) {
 /* The string lasts until the next call. */
 static ig_text label(const hook *self, const char *key) {
     return ig_json_string(self->input ? ig_json_get(self->input, key)
-                                      : cli_peek(self->doc, ig_buffer_text(&self->text), key));
+                                      : ig_json_peek(self->doc, ig_buffer_text(&self->text), key));
 }
 
 static void read_event(hook *self, const hook_host *host) {

@@ -2,7 +2,6 @@
 
 #include "base/base.h"
 #include "check/check.h"
-#include "peek.h"
 #include "withhold.h"
 
 static const ig_text NO_ID = {"null", 4};
@@ -156,8 +155,8 @@ static bool screen_batch(mcp_screen *screen, mcp_peer from, const ig_json *batch
 /* Whoever waits on the line still gets an answer, if its id can be found. */
 static bool screen_unreadable(mcp_screen *screen, mcp_peer from, ig_text line,
                               const ig_verdict *verdict) {
-    bool is_request = cli_peek(screen->doc, line, "method") != NULL;
-    const ig_json *id = cli_peek(screen->doc, line, "id");
+    bool is_request = ig_json_peek(screen->doc, line, "method") != NULL;
+    const ig_json *id = ig_json_peek(screen->doc, line, "id");
     const mcp_request *request =
         from == MCP_SERVER && !is_request ? mcp_requests_take(&screen->waiting, id) : NULL;
     if (may_pass_unread(screen, from, verdict))

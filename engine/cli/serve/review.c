@@ -60,6 +60,14 @@ void review_fail(review *self, ig_status status, const char *cause) {
     review_verdict(self, ig_check_failed(self->ex->scanner, &self->ex->context, status, cause));
 }
 
+void review_unread(review *self, ig_status status, const char *cause) {
+    exchange *ex = self->ex;
+    if (self->has_no_calls)
+        review_fail(self, status, cause);
+    else
+        review_verdict(self, ig_check_unread(ex->scanner, &ex->context, TEXT(""), status, cause));
+}
+
 const ig_json *review_body(review *self) {
     if (self->is_refused)
         return NULL;
@@ -68,7 +76,7 @@ const ig_json *review_body(review *self) {
     ig_status status = exchange_parse(self->ex, &root, &error);
     if (status == IG_OK)
         return root;
-    review_fail(self, status, error.message);
+    review_unread(self, status, error.message);
     return NULL;
 }
 

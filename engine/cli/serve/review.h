@@ -19,6 +19,7 @@ typedef struct review {
     bool (*can_withhold)(const ig_item *result);
     /* Holds copies of the conversation's calls, to be checked only if it shows none itself. */
     const ig_json *copied_calls;
+    bool has_no_calls; /* The route carries only results. */
 
     ig_task *task;      /* NULL unless provenance is on. */
     bool is_refused;    /* Then the reply is written. */
@@ -34,6 +35,8 @@ void review_end(review *self);
 const ig_json *review_body(review *self);
 /* For what cannot be scanned: it is refused, unless the agent's mode is `log`. */
 void review_fail(review *self, ig_status status, const char *cause);
+/* The same for a body whose calls could not be read, which is refused if tools are filtered. */
+void review_unread(review *self, ig_status status, const char *cause);
 void review_verdict(review *self, const ig_verdict *verdict);
 
 /* Checks a request to a model, or any other message that holds calls, results or tools. */

@@ -28,14 +28,27 @@ static unsigned add_checked(exchange *ex, const ig_verdict *verdict) {
     return verdict->action == IG_ACTION_ERROR ? exchange_status_of(verdict->status) : MHD_HTTP_OK;
 }
 
-static unsigned check_event(exchange *ex, const ig_json *event) {
-    const char *problem = exchange_act_as(ex, ig_json_string(ig_json_get(event, "agent")));
-    if (!problem)
-        return add_checked(ex, ig_check_parsed_event(ex->scanner, &ex->context, TEXT(""), event));
+static unsigned refuse_agent(exchange *ex, const char *problem, const ig_json *id) {
     ig_verdict verdict = refusal(problem);
-    verdict.id = ig_json_source(ig_json_get(event, "id"));
+    verdict.id = ig_json_source(id);
     add_checked(ex, &verdict);
     return MHD_HTTP_FORBIDDEN;
+}
+
+static unsigned check_event(exchange *ex, const ig_json *event) {
+    const char *problem = exchange_act_as(ex, ig_json_string(ig_json_get(event, "agent")));
+    if (problem)
+        return refuse_agent(ex, problem, ig_json_get(event, "id"));
+    return add_checked(ex, ig_check_parsed_event(ex->scanner, &ex->context, TEXT(""), event));
+}
+
+static unsigned check_unread(exchange *ex, ig_status status, const char *cause) {
+    ig_json_doc *doc = ig_scanner_doc(ex->scanner, 0);
+    const ig_json *agent = doc ? ig_json_peek(doc, ex->body, "agent") : NULL;
+    const char *problem = exchange_act_as(ex, ig_json_string(agent));
+    if (problem)
+        return refuse_agent(ex, problem, NULL);
+    return add_checked(ex, ig_check_unread(ex->scanner, &ex->context, ex->body, status, cause));
 }
 
 static void check_batch(exchange *ex, const ig_json *events) {
@@ -64,13 +77,7 @@ void answer_check(exchange *ex) {
     ig_error error;
     ig_status status = read_events(ex, &root, &error);
     if (status != IG_OK) {
-        const char *problem = exchange_act_as(ex, (ig_text){0});
-        if (problem) {
-            exchange_refuse(ex, MHD_HTTP_FORBIDDEN, problem);
-            return;
-        }
-        ex->status =
-            add_checked(ex, ig_check_failed(ex->scanner, &ex->context, status, error.message));
+        ex->status = check_unread(ex, status, error.message);
     } else if (ig_json_type_of(root) == IG_JSON_ARRAY) {
         check_batch(ex, root);
     } else {

@@ -14,7 +14,7 @@ static void check_call(review *self, const ig_json *params, ig_text field) {
     context.side = IG_SIDE_CALL;
     context.tool = ig_json_string(ig_json_get(params, "name"));
     if (!context.tool.data) {
-        review_fail(self, IG_ERR_PARSE, "the call names no tool");
+        review_unread(self, IG_ERR_PARSE, "the call names no tool");
         return;
     }
     ig_values_begin(self->ex->scanner, &context);
@@ -39,13 +39,14 @@ void answer_docker_before(exchange *ex) {
         }
     }
     if (body && !has_call)
-        review_fail(&self, IG_ERR_PARSE, "expected a tool call in \"Params\"");
+        review_unread(&self, IG_ERR_PARSE, "expected a tool call in \"Params\"");
     review_end(&self);
 }
 
 void answer_docker_after(exchange *ex) {
     review self;
     review_begin(&self, ex);
+    self.has_no_calls = true;
     const ig_json *body = review_body(&self);
     if (body)
         review_verdict(&self, ig_check_value(ex->scanner, &ex->context, TEXT("result"), body));

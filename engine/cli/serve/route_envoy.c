@@ -17,9 +17,9 @@ static void check_body(review *self) {
     const exchange *ex = self->ex;
     ig_text encoding = exchange_header(ex, "Content-Encoding");
     if (ig_text_is(exchange_header(ex, "X-Envoy-Auth-Partial-Body"), "true")) {
-        review_fail(self, IG_ERR_LIMIT, "Envoy sent only a part of the body (max_request_bytes)");
+        review_unread(self, IG_ERR_LIMIT, "Envoy sent only a part of the body (max_request_bytes)");
     } else if (encoding.size && strcasecmp(encoding.data, "identity") != 0) {
-        review_fail(self, IG_ERR_PARSE, "the body is compressed; put Envoy's decompressor first");
+        review_unread(self, IG_ERR_PARSE, "the body is compressed; put Envoy's decompressor first");
     } else if (!ex->body.data || ex->body.size) {
         const ig_json *body = review_body(self);
         if (body)

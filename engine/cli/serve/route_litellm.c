@@ -139,7 +139,7 @@ void answer_litellm(exchange *ex) {
     else if (ig_text_is(type, "response"))
         check_response(&self, body);
     else if (body)
-        review_fail(&self, IG_ERR_PARSE, "input_type must be \"request\" or \"response\"");
+        review_unread(&self, IG_ERR_PARSE, "input_type must be \"request\" or \"response\"");
     if (!self.is_refused)
         answer_unrefused(&self, body);
     review_end(&self);

@@ -49,9 +49,9 @@ void answer_portkey(exchange *ex) {
     } else if (ig_text_is(event, "afterRequestHook") && response) {
         review_reply(&self, request, response, TEXT("response.json"));
     } else if (body) {
-        review_fail(&self, IG_ERR_PARSE,
-                    "expected a beforeRequestHook with request.json, or an afterRequestHook with "
-                    "response.json");
+        review_unread(&self, IG_ERR_PARSE,
+                      "expected a beforeRequestHook with request.json, or an afterRequestHook with "
+                      "response.json");
     }
     if (!self.is_refused)
         add_pass(&self, request, ex->reply);

@@ -64,14 +64,16 @@ static void scan_value(ig_scanner *scanner, const ig_path *path, const ig_json *
     }
 }
 
-static void filter_tool(ig_scanner *scanner) {
-    ig_check *check = &scanner->check;
+bool ig_check_allows_tool(const ig_check *check) {
     ig_text tool = check->context.tool;
-    if (check->settings->is_super || check->is_filtered)
-        return;
-    if (!ig_settings_allow_tool(check->settings, tool) ||
-        (check->context.task && !ig_task_allows_tool(check->context.task, tool)) ||
-        (check->own_task && !ig_task_allows_tool(check->own_task, tool)))
+    return check->settings->is_super ||
+           (ig_settings_allow_tool(check->settings, tool) &&
+            (!check->context.task || ig_task_allows_tool(check->context.task, tool)) &&
+            (!check->own_task || ig_task_allows_tool(check->own_task, tool)));
+}
+
+static void filter_tool(ig_scanner *scanner) {
+    if (!scanner->check.is_filtered && !ig_check_allows_tool(&scanner->check))
         ig_on_filtered_tool(scanner);
 }
 

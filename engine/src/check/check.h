@@ -29,6 +29,11 @@ const ig_verdict *ig_check_parsed_event(ig_scanner *scanner, const ig_context *c
 const ig_verdict *ig_check_failed(ig_scanner *scanner, const ig_context *context, ig_status status,
                                   const char *cause);
 
+/* The same for an event or request that may hold a call. It has the id, agent and tool that `text`
+ * shows, and `log` mode does not let it pass if the tool filter might have refused it. */
+const ig_verdict *ig_check_unread(ig_scanner *scanner, const ig_context *context, ig_text text,
+                                  ig_status status, const char *cause);
+
 /* Appends the members of a verdict's JSON object, without the braces. */
 void ig_verdict_add_members(ig_buffer *out, const ig_verdict *verdict);
 

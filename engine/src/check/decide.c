@@ -48,10 +48,11 @@ static const char *message_of(ig_scanner *scanner) {
 
 void ig_decide(ig_scanner *scanner) {
     ig_verdict *verdict = &scanner->verdict;
-    verdict->action = action_of(&scanner->check, verdict->status);
+    const ig_check *check = &scanner->check;
+    verdict->action = action_of(check, verdict->status);
+    bool excuses_error = check->settings->mode == IG_ACTION_LOG && !check->evades_filter;
     verdict->allowed =
-        verdict->action <= IG_ACTION_LOG ||
-        (verdict->action == IG_ACTION_ERROR && scanner->check.settings->mode == IG_ACTION_LOG);
+        verdict->action <= IG_ACTION_LOG || (verdict->action == IG_ACTION_ERROR && excuses_error);
     if (verdict->finding_count) {
         verdict->severity = verdict->findings[0].rule->severity;
         verdict->score = ig_severity_score(verdict->severity);

@@ -24,6 +24,7 @@ typedef struct ig_check {
     ig_side worst_side;       /* Of the most severe detection. */
     ig_text without_match;    /* The value's latest long string, unless a rule has matched since. */
     bool is_filtered, is_detected, is_suspect;
+    bool evades_filter; /* The tool filter might have refused what could not be read. */
     bool is_streaming;
     bool is_message;
 } ig_check;
@@ -46,6 +47,7 @@ struct ig_scanner {
 void ig_check_open(ig_scanner *scanner, const ig_context *context);
 /* Whether the policy has the open check scanned, rather than bypassed. */
 bool ig_check_is_guarded(const ig_check *check);
+bool ig_check_allows_tool(const ig_check *check);
 /* Keeps the first cause. */
 void ig_check_fail(ig_scanner *scanner, ig_status status, const char *cause);
 /* Scans a call's or a result's value, and applies the task guard to it. */

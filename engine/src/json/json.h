@@ -65,6 +65,10 @@ static inline ig_text ig_json_source(const ig_json *value) {
  * must be found by walking every member instead. */
 const ig_json *ig_json_get(const ig_json *object, const char *key);
 
+/* For a text that does not parse: the first member of the outermost object that has this key, if it
+ * is a string, number or literal. Else NULL. Parses it into `doc`. */
+const ig_json *ig_json_peek(ig_json_doc *doc, ig_text text, const char *key);
+
 #define IG_JSON_EACH(item, container)                                                              \
     for (const ig_json *item = ig_json_first(container); (item); (item) = ig_json_next(item))
 

@@ -1,4 +1,5 @@
-#include "peek.h"
+/* Finds out whom to answer when a text is too deep, too large or too broken to parse. */
+#include "json/json.h"
 
 #include "base/base.h"
 
@@ -20,7 +21,7 @@ static const ig_json *parse_scalar(ig_json_doc *doc, ig_text text, size_t start)
     return value;
 }
 
-const ig_json *cli_peek(ig_json_doc *doc, ig_text text, const char *key) {
+const ig_json *ig_json_peek(ig_json_doc *doc, ig_text text, const char *key) {
     ptrdiff_t depth = 0;
     bool is_after_key = false;
     for (size_t at = 0, end; at < text.size; at = end) {
