@@ -143,3 +143,29 @@ def test_policy_follows_the_agent_that_the_log_names(tmp_path):
     log = jsonl({"agent": "ops", "m": result("a")}, {"agent": "web", "m": result("a")})
     assert scan("-", "--config", config, stdin=log).column("agent") == ["web"]
     assert counts("-", "--config", config, stdin=log)["bypassed"] == 1
+
+
+CONVERSATION = [call("c1", url="a"), result("c1")]
+BODY = json.dumps({"messages": CONVERSATION})
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"type": "llm_call", "name": "app", "input": {"messages": CONVERSATION}, "output": PHRASE},
+        {"type": "api_call", "input": [{"role": "user", "content": PHRASE}, *CONVERSATION]},
+        {"log": f"[INFO] request: {BODY}\n", "stream": "stdout"},
+        {"message": f"sending {json.dumps(CONVERSATION)}"},
+        {"msg": json.dumps(CONVERSATION, indent=1)},
+        {"body": f"\n {BODY}"},
+    ],
+)
+def test_an_envelope_is_not_taken_for_a_call_and_hides_none(record):
+    done = scan("-", stdin=jsonl(record))
+    assert [(found["tool"], found["side"]) for found in done.events] == [("fetch", "result")]
+
+
+def test_arguments_that_look_like_a_request_to_a_model_are_still_scanned():
+    request = {"model": "demo", "messages": [{"role": "user", "content": PHRASE}]}
+    record = {"type": "custom_tool_call", "name": "ask", "input": request}
+    assert scan("-", stdin=jsonl(record)).column("tool") == ["ask"]

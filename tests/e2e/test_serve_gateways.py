@@ -179,6 +179,27 @@ def test_the_tool_filter_applies_to_calls(serve):
     assert ask(server, "/docker/before", {"Params": {"name": "send_money"}}) == "block"
 
 
+@pytest.mark.parametrize("has_null", [False, True])
+@pytest.mark.parametrize(
+    ("key", "shape"),
+    [
+        ("arguments", lambda own: {"tool_calls": [{"id": "c1", "function": own}]}),
+        ("input", lambda own: {"tool_calls": [{"id": "c1", "custom": own}]}),
+        ("arguments", lambda own: {"function_call": own}),
+        ("arguments", lambda own: {"input": [{"type": "function_call", **own}]}),
+        ("input", lambda own: {"content": [{"type": "tool_use", **own}]}),
+        ("input", lambda own: {"toolUse": own}),
+        ("args", lambda own: {"functionCall": own}),
+        ("arguments", lambda own: {"method": "tools/call", "params": own}),
+    ],
+)
+def test_the_tool_filter_sees_a_call_without_arguments(serve, key, shape, has_null):
+    server = serve(config={"defaults": {"allowed_tools": ["fetch"]}})
+    arguments = {key: None} if has_null else {}
+    assert ask(server, "/envoy", shape({"name": "fetch", **arguments})) == "pass"
+    assert ask(server, "/envoy", shape({"name": "wipe", **arguments})) == "block"
+
+
 @pytest.mark.parametrize("path", ROUTES)
 def test_an_unreadable_body_does_not_lift_the_tool_filter_in_log_mode(serve, path):
     server = serve(config={"defaults": {"allowed_tools": ["fetch"], "injection_guard_mode": "log"}})

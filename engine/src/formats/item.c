@@ -2,18 +2,12 @@
 #include "base/base.h"
 #include "check/check.h"
 #include "formats/formats.h"
-
-static bool starts_like_json(ig_text text) {
-    size_t at = 0;
-    while (at < text.size && (unsigned char)text.data[at] <= ' ')
-        at++;
-    return at < text.size && (text.data[at] == '{' || text.data[at] == '[');
-}
+#include "formats/object.h"
 
 const ig_json *ig_item_content(ig_scanner *scanner, const ig_item *item) {
     /* A result stays as it is, since that is how the model reads it. */
     ig_text text = ig_json_string(item->value);
-    if (item->kind != IG_ITEM_CALL || !starts_like_json(text))
+    if (item->kind != IG_ITEM_CALL || !ig_starts_like_json(text))
         return item->value;
     const ig_json *decoded = NULL;
     ig_json_doc *doc = ig_scanner_doc(scanner, IG_READER_DOCS - 1);

@@ -54,6 +54,9 @@ static const word KEYS[] = {
     WORD("model", IG_KEY_MODEL),
     WORD("message", IG_KEY_MESSAGE),
     WORD("messages", IG_KEY_MESSAGES),
+    WORD("log", IG_KEY_LOG_LINE),
+    WORD("msg", IG_KEY_LOG_LINE),
+    WORD("textPayload", IG_KEY_LOG_LINE),
     WORD("metadata", IG_KEY_METADATA),
     WORD("resource", IG_KEY_RESOURCE),
     WORD("params", IG_KEY_PARAMS),
@@ -124,6 +127,9 @@ static const word TYPE_ENDINGS[] = {
     WORD("tool_use", IG_TAG_TOOL_USE),
     WORD("tool_result", IG_TAG_TOOL_RESULT),
     WORD("_call", IG_TAG_CALL),
+    WORD("function_call", IG_TAG_FUNCTION_CALL),
+    WORD("tool_call", IG_TAG_FUNCTION_CALL),
+    WORD("mcp_call", IG_TAG_FUNCTION_CALL),
     WORD("_call_output", IG_TAG_CALL_OUTPUT),
 };
 
@@ -227,6 +233,25 @@ static const char *envelope_of(const ig_object *object) {
     return object->parent->envelope;
 }
 
+static bool is_models_body(const ig_json *value) {
+    static const char *const KEYS[] = {"role", "messages", "choices", "contents", "candidates"};
+    if (ig_json_type_of(value) == IG_JSON_ARRAY)
+        value = ig_json_first(value);
+    for (size_t i = 0; i < IG_COUNT(KEYS); i++)
+        if (ig_json_get(value, KEYS[i]))
+            return true;
+    return false;
+}
+
+/* Loggers give a request to a model types such as `llm_call`. A function's call is never taken
+ * for one, whatever its arguments look like. */
+static bool is_logged_request(const ig_object *object) {
+    if ((object->tags & (IG_TAG_CALL | IG_TAG_FUNCTION_CALL)) != IG_TAG_CALL)
+        return false;
+    return is_models_body(ig_json_get(object->json, "input")) ||
+           is_models_body(ig_json_get(object->json, "output"));
+}
+
 void ig_object_summarise(ig_object *object, const ig_json *json, const ig_object *parent,
                          ig_key under) {
     object->json = json;
@@ -248,5 +273,7 @@ void ig_object_summarise(ig_object *object, const ig_json *json, const ig_object
         if (member.key != IG_KEY_OTHER)
             note_member(object, &member);
     }
+    if (is_logged_request(object))
+        object->tags &= ~(uint32_t)IG_TAG_CALL;
     object->envelope = envelope_of(object);
 }

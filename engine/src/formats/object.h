@@ -24,6 +24,7 @@ typedef enum ig_key {
     IG_KEY_MODEL,
     IG_KEY_MESSAGE,
     IG_KEY_MESSAGES,
+    IG_KEY_LOG_LINE,
     IG_KEY_METADATA,
     IG_KEY_RESOURCE,
     IG_KEY_PARAMS,
@@ -81,7 +82,8 @@ typedef enum ig_tag {
     IG_TAG_SPAN_PART = 1 << 8,
     IG_TAG_ROLLOUT_ITEM = 1 << 9,
     IG_TAG_ROLLOUT_EVENT = 1 << 10,
-    IG_TAG_TOOLS_CALL = 1 << 11
+    IG_TAG_TOOLS_CALL = 1 << 11,
+    IG_TAG_FUNCTION_CALL = 1 << 12
 } ig_tag;
 
 typedef struct ig_member {
@@ -109,11 +111,22 @@ void ig_object_summarise(ig_object *object, const ig_json *json, const ig_object
  * well-formed. */
 ig_member ig_object_member(const ig_object *object, const ig_json *child, size_t index);
 
+static inline bool ig_starts_like_json(ig_text text) {
+    size_t at = 0;
+    while (at < text.size && (unsigned char)text.data[at] <= ' ')
+        at++;
+    return at < text.size && (text.data[at] == '{' || text.data[at] == '[');
+}
+
 /* Whether `array` starts like an OTLP list of keys and values. */
 bool ig_is_pair_list(const ig_json *array);
 
 static inline bool ig_has(const ig_object *object, ig_key key) {
     return object->keys >> key & 1;
+}
+
+static inline bool ig_has_payload(const ig_object *object) {
+    return object->keys >> IG_KEY_PAYLOADS != 0;
 }
 
 /* The id that joins a call to its result. */

@@ -10,8 +10,10 @@ bool ig_read_openai_chat(const ig_object *object, const ig_member *member, ig_cl
     if (member->key == IG_KEY_CONTENT && object->tags & IG_TAG_TOOL)
         return ig_claim_as(claim, IG_ITEM_RESULT, CHAT, object);
     bool in_function = object->under == IG_KEY_FUNCTION || object->under == IG_KEY_FUNCTION_CALL;
-    bool is_call = (member->key == IG_KEY_ARGUMENTS && in_function) ||
-                   (member->key == IG_KEY_INPUT && object->under == IG_KEY_CUSTOM);
+    bool in_custom = object->under == IG_KEY_CUSTOM;
+    bool is_bare = object->parent->under == IG_KEY_TOOL_CALLS && ig_is_lone_name(object, member);
+    bool is_call = (in_function && (is_bare || member->key == IG_KEY_ARGUMENTS)) ||
+                   (in_custom && (is_bare || member->key == IG_KEY_INPUT));
     if (!is_call)
         return false;
     ig_claim_as(claim, IG_ITEM_CALL, CHAT, object);
@@ -30,6 +32,11 @@ bool ig_read_openai_responses(const ig_object *object, const ig_member *member, 
     if (!(object->tags & (IG_TAG_CALL | IG_TAG_CALL_OUTPUT)))
         return false;
     switch (member->key) {
+    case IG_KEY_NAME:
+        if (!(object->tags & IG_TAG_FUNCTION_CALL) || !ig_is_lone_name(object, member))
+            return false;
+        ig_claim_as(claim, IG_ITEM_CALL, RESPONSES, object);
+        break;
     case IG_KEY_ARGUMENTS:
     case IG_KEY_ARGS:
     case IG_KEY_INPUT:

@@ -47,4 +47,9 @@ static inline bool ig_is_arguments(const ig_object *object, const ig_member *mem
     return member->key == key || (member->key == IG_KEY_NAME && !ig_has(object, key));
 }
 
+/* The same for shapes that are loose enough to keep their arguments under another key. */
+static inline bool ig_is_lone_name(const ig_object *object, const ig_member *member) {
+    return member->key == IG_KEY_NAME && !ig_has_payload(object);
+}
+
 #endif

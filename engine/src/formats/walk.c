@@ -26,6 +26,7 @@ typedef struct walk {
 } walk;
 
 static void walk_value(walk *w, const ig_json *value, const ig_object *parent, ig_key under);
+static bool walk_string(walk *w, ig_text text, const ig_object *parent, ig_key under);
 
 static void extend_path(walk *w, const char *text, size_t size) {
     size = IG_MIN(size, MAX_PATH - w->path_size);
@@ -53,7 +54,9 @@ static void enter_index(walk *w, size_t index) {
 }
 
 static void report(walk *w, const ig_object *holder, const ig_json *value, const ig_claim *claim) {
-    if (!claim->format || ig_json_type_of(value) == IG_JSON_NULL)
+    /* A call whose arguments are null still names a tool, which the filter must see. */
+    bool names_tool = claim->kind == IG_ITEM_CALL && holder->labels[IG_KEY_NAME].data;
+    if (!claim->format || (ig_json_type_of(value) == IG_JSON_NULL && !names_tool))
         return;
     const ig_item item = {
         .kind = claim->kind,
@@ -83,21 +86,39 @@ static bool may_hold_items(const walk *w, const ig_json *value) {
     ig_json_type type = ig_json_type_of(value);
     if (type != IG_JSON_STRING)
         return type == IG_JSON_ARRAY || type == IG_JSON_OBJECT;
-    if (!w->scanner)
-        return false;
-    ig_text text = ig_json_string(value);
-    return text.size && (text.data[0] == '{' || text.data[0] == '[');
+    return w->scanner && ig_starts_like_json(ig_json_string(value));
+}
+
+/* Container runtimes and loggers keep a whole line in a string, with its prefix. */
+static ig_text json_in_log_line(const walk *w, const ig_member *member) {
+    ig_text line = ig_json_string(member->value);
+    bool is_line = w->scanner && line.size &&
+                   (member->key == IG_KEY_MESSAGE || member->key == IG_KEY_LOG_LINE);
+    const char *start = is_line ? memmem(line.data, line.size, "{\"", 2) : NULL;
+    if (!start)
+        return (ig_text){0};
+    start -= start > line.data && start[-1] == '[';
+    return (ig_text){start, line.size - (size_t)(start - line.data)};
+}
+
+/* A prefix such as `[INFO]` starts like JSON too, so the whole is tried first. */
+static void walk_log_line(walk *w, const ig_object *object, const ig_member *member, ig_text json) {
+    if (!walk_string(w, ig_json_string(member->value), object, member->key))
+        walk_string(w, json, object, member->key);
 }
 
 static void walk_member(walk *w, const ig_object *object, const ig_member *member) {
     ig_claim claim;
     bool is_claimed = offer(object, member, &claim);
-    if (!is_claimed && !may_hold_items(w, member->value))
+    ig_text logged = json_in_log_line(w, member);
+    if (!is_claimed && !logged.data && !may_hold_items(w, member->value))
         return;
     size_t outer_size = w->path_size;
     enter_member(w, member->name);
     if (is_claimed)
         report(w, object, member->value, &claim);
+    else if (logged.data)
+        walk_log_line(w, object, member, logged);
     else
         walk_value(w, member->value, object, member->key);
     w->path_size = outer_size;
@@ -136,7 +157,7 @@ static void walk_object(walk *w, const ig_json *json, const ig_object *parent, i
     if (ig_read_tool_description(&object, &claim)) {
         report(w, &object, json, &claim);
         /* Its schema holds no calls, but an envelope may list real ones under the same key. */
-        if (!(object.keys >> IG_KEY_PAYLOADS))
+        if (!ig_has_payload(&object))
             return;
     }
     bool is_event = report_native_event(w, &object);
@@ -165,9 +186,10 @@ static void walk_array(walk *w, const ig_json *array, const ig_object *parent, i
     }
 }
 
-static void walk_string(walk *w, ig_text text, const ig_object *parent, ig_key under) {
+/* False if the text is not read as JSON. */
+static bool walk_string(walk *w, ig_text text, const ig_object *parent, ig_key under) {
     if (w->next_doc > LAST_INNER_DOC || w->status != IG_OK)
-        return;
+        return false;
     const ig_json *inner = NULL;
     ig_json_doc *doc = ig_scanner_doc(w->scanner, w->next_doc);
     ig_status status = doc ? ig_json_parse(doc, text, &inner, NULL) : IG_ERR_NOMEM;
@@ -179,6 +201,7 @@ static void walk_string(walk *w, ig_text text, const ig_object *parent, ig_key u
         w->status = ig_fail(w->error, status, "the JSON inside %.*s is %s", (int)w->path_size,
                             w->path, status == IG_ERR_NOMEM ? "too much for memory" : "too large");
     }
+    return status == IG_OK;
 }
 
 static void walk_value(walk *w, const ig_json *value, const ig_object *parent, ig_key under) {
