@@ -12,6 +12,9 @@ typedef struct parser {
     bool failed;
 } parser;
 
+// Patterns share their parts, and last until the compiler exits.
+// NOLINTBEGIN(clang-analyzer-unix.Malloc)
+
 pattern *pattern_new(pattern_kind kind, place where) {
     pattern *tree = g_new0(pattern, 1);
     *tree = (pattern){.kind = kind, .where = where, .items = g_ptr_array_new()};
@@ -209,3 +212,5 @@ void parse_list_entries(place where, pattern *choice) {
     while (take(&p, ",") && next_token(&p));
     expect_end(&p);
 }
+
+// NOLINTEND(clang-analyzer-unix.Malloc)

@@ -30,9 +30,8 @@ const char *phrase_join(const char *first, const char *second) {
 }
 
 const char *phrase_letters(const char *phrase) {
-    size_t size = phrase_size(phrase);
-    g_autofree char *letters = g_malloc0(size + 1);
-    for (size_t i = 0; i < size; i++)
-        letters[i] = phrase[2 * i];
-    return g_intern_string(letters);
+    g_autoptr(GString) letters = g_string_new(NULL);
+    for (; *phrase; phrase += 2)
+        g_string_append_c(letters, *phrase);
+    return g_intern_string(letters->str);
 }

@@ -36,7 +36,7 @@ static ig_status refuse_key(ig_policy_reader *reader, ig_text name, const char *
                             size_t count) {
     char hint[80] = "";
     size_t best = name.size / 2;
-    for (size_t k = 0; k < count; k++) {
+    for (size_t k = 0; name.data && k < count; k++) {
         size_t shared = 0;
         for (size_t i = 0; i + 1 < name.size; i++)
             shared += memmem(keys[k], strlen(keys[k]), name.data + i, 2) != NULL;

@@ -17,7 +17,7 @@ static ig_text spelling(const ig_json *value) {
 
 static bool spells(const ig_json *value, const char *word) {
     ig_text text = spelling(value);
-    return text.size == strlen(word) && strncasecmp(text.data, word, text.size) == 0;
+    return text.data && text.size == strlen(word) && strncasecmp(text.data, word, text.size) == 0;
 }
 
 static ig_status refuse_value(ig_policy_reader *reader, const ig_json *member, const ig_json *value,
