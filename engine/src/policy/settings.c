@@ -61,7 +61,7 @@ static ig_status read_mode(ig_policy_reader *reader, const ig_json *value, void 
 static ig_status read_string(ig_policy_reader *reader, const ig_json *member, const ig_json *value,
                              const char **out) {
     ig_text text = ig_json_string(value);
-    if (!text.size || memchr(text.data, '\0', text.size))
+    if (!text.data || !text.size || memchr(text.data, '\0', text.size))
         return refuse_value(reader, member, value, "a string that is not empty");
     *out = ig_policy_copy(reader, text);
     return *out ? IG_OK : IG_ERR_NOMEM;
