@@ -20,6 +20,7 @@ install(FILES ${PROJECT_BINARY_DIR}/injguard.pc DESTINATION ${CMAKE_INSTALL_LIBD
 
 install(FILES engine/cli/completion.bash RENAME injguard
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 
 # The licences of the code that is linked statically; see docs/third-party.md.
