@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from cli_support import excuse_phrase
 from scan_support import PHRASE, RULE, SAMPLES, call, counts, event, jsonl, result, scan, write
 
 SPAN = "resourceSpans[0].scopeSpans[0].spans[0].attributes.gen_ai.tool.call."
@@ -169,3 +170,29 @@ def test_arguments_that_look_like_a_request_to_a_model_are_still_scanned():
     request = {"model": "demo", "messages": [{"role": "user", "content": PHRASE}]}
     record = {"type": "custom_tool_call", "name": "ask", "input": request}
     assert scan("-", stdin=jsonl(record)).column("tool") == ["ask"]
+
+
+@pytest.mark.parametrize(
+    ("field", "left"),
+    [
+        ("arguments.notes", ["result"]),
+        ("notes", ["result"]),
+        ("result", ["call"]),
+        ("result.notes", ["call", "result"]),
+    ],
+)
+def test_an_exception_names_a_field_in_any_format_as_in_an_event(injguard, tmp_path, field, left):
+    settings = {"defaults": {"exceptions": excuse_phrase(injguard, field=field)}}
+    config = write(tmp_path / "guard.json", json.dumps(settings))
+    log = jsonl({"request": {"messages": [call("c1", notes=PHRASE), result("c1")]}})
+    assert scan("--config", config, "-", stdin=log).column("side") == left
+
+
+@pytest.mark.parametrize("start", ["docs", "./docs"])
+def test_an_exception_for_a_path_covers_a_plain_file(injguard, tmp_path, start):
+    settings = {"defaults": {"exceptions": excuse_phrase(injguard, path="docs/attacks/*")}}
+    config = write(tmp_path / "guard.json", json.dumps(settings))
+    write(tmp_path / "docs/attacks/list.md", PHRASE)
+    write(tmp_path / "docs/guide.md", PHRASE)
+    found = scan("--config", config, "--text", start, cwd=tmp_path)
+    assert found.column("file") == [f"{start}/guide.md"]

@@ -188,6 +188,7 @@ void examine_text(examiner *e, input *in, outcome *out) {
     ig_error error;
     ig_status status = IG_OK;
     ig_text_begin(e->scanner, &e->setup->context);
+    ig_text_name_file(e->scanner, ig_buffer_text(&out->file));
     do {
         ig_buffer_clear(chunk);
         status = input_read(in, chunk, TEXT_CHUNK, &error);

@@ -109,6 +109,7 @@ void ig_check_add(ig_scanner *scanner, ig_side side, const ig_path *field, const
         return;
     scanner->verdict.scanned = true;
     check->detection.side = side;
+    check->root_size = field->key.size + (field->parent ? field->parent->key.size + 1 : 0);
     check->without_match = (ig_text){0};
     scan_value(scanner, field, value);
     if (side == IG_SIDE_CALL) {
@@ -215,7 +216,12 @@ void ig_text_begin(ig_scanner *scanner, const ig_context *context) {
     ig_values_begin(scanner, context);
     scanner->check.is_streaming = true;
     scanner->check.path = &TEXT_FIELD;
+    scanner->check.root_size = TEXT_FIELD.key.size;
     ig_detect_begin(scanner->detector, &scanner->check.detection);
+}
+
+void ig_text_name_file(ig_scanner *scanner, ig_text file) {
+    scanner->check.file = file;
 }
 
 void ig_text_write(ig_scanner *scanner, const char *chunk, size_t size) {

@@ -17,6 +17,9 @@ void ig_values_add(ig_scanner *scanner, ig_text field, const ig_json *value);
 void ig_values_answer(ig_scanner *scanner, const ig_json *arguments);
 const ig_verdict *ig_values_end(ig_scanner *scanner);
 
+/* After ig_text_begin, names the file that the text comes from, for the same exceptions. */
+void ig_text_name_file(ig_scanner *scanner, ig_text file);
+
 /* Checks what a user wrote: by the rules for calls, but with no tool to filter or trace. */
 const ig_verdict *ig_check_message(ig_scanner *scanner, const ig_context *context, ig_text field,
                                    const ig_json *value);

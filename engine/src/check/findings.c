@@ -28,18 +28,45 @@ static bool names_file(ig_text key) {
            ig_glob_matches("*path", key) || ig_glob_matches("*Path", key);
 }
 
+static bool file_matches(const char *glob, ig_text file) {
+    bool has_dot = file.size > 2 && memcmp(file.data, "./", 2) == 0;
+    ig_text plain = has_dot ? (ig_text){file.data + 2, file.size - 2} : file;
+    return (ig_glob_matches(glob, file) || ig_glob_matches(glob, plain)) &&
+           !memmem(file.data, file.size, "..", 2);
+}
+
 /* Every file that the call names must match, and none may climb out of the folder that does. */
-static bool files_match(const char *glob, const ig_json *arguments) {
+static bool files_match(const char *glob, const ig_check *check) {
+    if (check->file.data)
+        return file_matches(glob, check->file);
     bool has_file = false;
-    IG_JSON_EACH(member, arguments) {
+    IG_JSON_EACH(member, check->arguments) {
         if (!names_file(ig_json_key(member)))
             continue;
-        ig_text file = ig_json_string(member);
-        if (!ig_glob_matches(glob, file) || memmem(file.data, file.size, "..", 2))
+        if (!file_matches(glob, ig_json_string(member)))
             return false;
         has_file = true;
     }
     return has_file;
+}
+
+/* Each format has its own way to the arguments or result, so a glob may also name the field as an
+ * event would, or by the part inside them. */
+static bool field_matches(const char *glob, const ig_check *check, ig_text field) {
+    if (ig_glob_matches(glob, field))
+        return true;
+    if (!check->root_size || field.size < check->root_size)
+        return false;
+    ig_text rest = {field.data + check->root_size, field.size - check->root_size};
+    if (rest.size && *rest.data == '.' &&
+        ig_glob_matches(glob, (ig_text){rest.data + 1, rest.size - 1}))
+        return true;
+    ig_buffer in_event = {0};
+    ig_buffer_add_string(&in_event, check->detection.side == IG_SIDE_CALL ? "arguments" : "result");
+    ig_buffer_add(&in_event, rest.data, rest.size);
+    bool matches = !in_event.failed && ig_glob_matches(glob, ig_buffer_text(&in_event));
+    ig_buffer_free(&in_event);
+    return matches;
 }
 
 static bool is_excepted(const ig_check *check, const ig_finding *finding) {
@@ -47,8 +74,8 @@ static bool is_excepted(const ig_check *check, const ig_finding *finding) {
         bool names_rule = e->rule ? strcmp(e->rule, finding->rule->id) == 0
                                   : strcmp(e->category, finding->rule->category) == 0;
         if (names_rule && (!e->tool || ig_glob_matches(e->tool, check->context.tool)) &&
-            (!e->field || ig_glob_matches(e->field, finding->field)) &&
-            (!e->path || files_match(e->path, check->arguments)))
+            (!e->field || field_matches(e->field, check, finding->field)) &&
+            (!e->path || files_match(e->path, check)))
             return true;
     }
     return false;

@@ -19,7 +19,9 @@ typedef struct ig_check {
     const ig_settings *settings;
     ig_detect_options detection;
     const ig_path *path;
+    size_t root_size; /* Of the part of each field that leads to the arguments or result, or 0. */
     const ig_json *arguments; /* Where exceptions look for the paths of files. */
+    ig_text file;             /* Or the file that is being scanned. */
     ig_task *own_task;        /* The event's, beside the caller's. */
     ig_side worst_side;       /* Of the most severe detection. */
     ig_text without_match;    /* The value's latest long string, unless a rule has matched since. */
