@@ -56,6 +56,7 @@ def test_a_refused_call_is_answered_and_never_reaches_the_server(mcp):
         reply(3, content=[], structuredContent={"rows": [{PHRASE: 1}]}),
         reply(3, content=[{"type": "resource", "resource": {"uri": "a:b", "text": PHRASE}}]),
         reply(3, content=[], tools=[tool("a", PHRASE)]),
+        {**text_reply(3, CLEAN), PHRASE: "2.0"},
         reply(3, resultType="input_required", inputRequests={"a": {"message": PHRASE}}),
         {"jsonrpc": "2.0", "id": 3, "error": {"code": 1, "message": "no", "data": PHRASE}},
     ],
@@ -72,6 +73,7 @@ def test_a_flagged_result_is_replaced(mcp, answer):
     ("method", "result"),
     [
         ("initialize", {"instructions": PHRASE}),
+        ("tools/list", {"tools": [], PHRASE: 1}),
         ("resources/read", {"contents": [{"uri": "a:b", "text": PHRASE}]}),
         ("resources/read", {"contents": [{"blob": base64.b64encode(PHRASE.encode()).decode()}]}),
         ("prompts/get", {"messages": [{"role": "user", "content": {"text": PHRASE}}]}),

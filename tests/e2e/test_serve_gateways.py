@@ -306,3 +306,8 @@ def test_docker_interceptors(serve, text, expected):
         assert ask(server, "/docker/before", body) == expected
     for body in ({"content": [{"type": "text", "text": text}]}, {"structuredContent": {"a": text}}):
         assert ask(server, "/docker/after", body) == expected
+
+
+def test_a_refusal_says_when_the_cause_is_a_tool_description(serve):
+    reply = serve()(LITELLM, litellm_request([user()], tools=[tool(PHRASE)]))
+    assert "in a tool description" in reply.json["blocked_reason"]

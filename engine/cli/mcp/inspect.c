@@ -7,14 +7,15 @@ enum { DOC_FOR_ARGUMENTS = 1 };
 
 /* The id and the version are for the transport: no model reads them, and no task may cite them. */
 static bool is_routing(const mcp_message *message, const ig_json *member) {
-    return member == message->id || ig_text_is(ig_json_string(member), "2.0");
+    return member == message->id || (ig_text_is(ig_json_key(member), "jsonrpc") &&
+                                     ig_text_is(ig_json_string(member), "2.0"));
 }
 
 static void add_members(const mcp_inspector *self, const mcp_message *message,
                         const ig_json *object, const ig_json *except) {
     IG_JSON_EACH(member, object) {
         if (member != except && !is_routing(message, member))
-            ig_values_add(self->scanner, ig_json_key(member), member);
+            ig_values_add_member(self->scanner, member);
     }
 }
 
@@ -73,6 +74,7 @@ bool mcp_inspect_entry(const mcp_inspector *self, const ig_json *list, const ig_
         context.tool = ig_json_string(ig_json_get(entry, "name"));
         if (!self->settings->is_super && !ig_settings_allow_tool(self->settings, context.tool))
             return false;
+        return ig_check_description(self->scanner, &context, ig_json_key(list), entry)->allowed;
     }
     return ig_check_value(self->scanner, &context, ig_json_key(list), entry)->allowed;
 }

@@ -158,6 +158,13 @@ void ig_values_add(ig_scanner *scanner, ig_text field, const ig_json *value) {
     ig_check_add(scanner, scanner->check.context.side, &(ig_path){.key = field}, value);
 }
 
+void ig_values_add_member(ig_scanner *scanner, const ig_json *member) {
+    ig_text key = ig_json_key(member);
+    ig_values_add(scanner, key, member);
+    if (scanner->verdict.scanned && !ig_text_is(key, "result") && !ig_text_is(key, "arguments"))
+        scan_string(scanner, &(ig_path){&(ig_path){0}, key, 0, true}, key);
+}
+
 void ig_values_answer(ig_scanner *scanner, const ig_json *arguments) {
     scanner->check.arguments = arguments;
 }
@@ -181,6 +188,14 @@ const ig_verdict *ig_check_message(ig_scanner *scanner, const ig_context *contex
     scanner->verdict.scanned = ig_check_is_guarded(&scanner->check);
     if (scanner->verdict.scanned)
         scan_value(scanner, &(ig_path){.key = field}, value);
+    return ig_check_close(scanner);
+}
+
+const ig_verdict *ig_check_description(ig_scanner *scanner, const ig_context *context,
+                                       ig_text field, const ig_json *value) {
+    ig_check_open(scanner, context);
+    scanner->check.is_description = true;
+    ig_check_add(scanner, IG_SIDE_RESULT, &(ig_path){.key = field}, value);
     return ig_check_close(scanner);
 }
 

@@ -13,6 +13,8 @@ const ig_verdict *ig_check_value(ig_scanner *scanner, const ig_context *context,
 /* The same for a call or result that is spread over several values. */
 void ig_values_begin(ig_scanner *scanner, const ig_context *context);
 void ig_values_add(ig_scanner *scanner, ig_text field, const ig_json *value);
+/* Adds a member of an object, as the field of that name. */
+void ig_values_add_member(ig_scanner *scanner, const ig_json *member);
 /* Names the call that a result answers, for the exceptions that go by the path of a file. */
 void ig_values_answer(ig_scanner *scanner, const ig_json *arguments);
 const ig_verdict *ig_values_end(ig_scanner *scanner);
@@ -23,6 +25,10 @@ void ig_text_name_file(ig_scanner *scanner, ig_text file);
 /* Checks what a user wrote: by the rules for calls, but with no tool to filter or trace. */
 const ig_verdict *ig_check_message(ig_scanner *scanner, const ig_context *context, ig_text field,
                                    const ig_json *value);
+
+/* Checks what a tool says about itself: by the rules for results, and named as such if refused. */
+const ig_verdict *ig_check_description(ig_scanner *scanner, const ig_context *context,
+                                       ig_text field, const ig_json *value);
 
 /* Checks a native event. Its fields' paths start with `field`, which may be empty. */
 const ig_verdict *ig_check_parsed_event(ig_scanner *scanner, const ig_context *context,

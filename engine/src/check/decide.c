@@ -15,21 +15,31 @@ static ig_action action_of(const ig_check *check, ig_status status) {
     return mode == IG_ACTION_LOG ? IG_ACTION_LOG : IG_ACTION_CONFIRM;
 }
 
-static void write_refusal(ig_buffer *out, const ig_check *check, const ig_verdict *verdict) {
-    bool is_call = check->is_filtered || check->worst_side == IG_SIDE_CALL;
-    bool is_warning = verdict->action == IG_ACTION_WARN;
-    ig_buffer_add_string(out, is_warning ? "Warning: " : "");
+typedef struct wording {
+    const char *cause, *outcome;
+} wording;
+
+#define DETECTED "Prompt injection detected in "
+
+static wording wording_of(const ig_check *check) {
     if (check->is_filtered)
-        ig_buffer_add_string(out, "This tool is not allowed for this agent or task");
-    else if (check->is_message)
-        ig_buffer_add_string(out, "Prompt injection detected in a user message");
-    else
-        ig_buffer_printf(out, "Prompt injection detected in tool %s",
-                         is_call ? "arguments" : "result");
-    const char *outcome = is_call ? "The call was not run." : "The result was withheld.";
-    ig_buffer_printf(out, " (severity: %s, score: %d%%). %s", ig_severity_name(verdict->severity),
-                     (int)(verdict->score * 100 + 0.5),
-                     check->is_message ? "The message was not sent." : outcome);
+        return (wording){"This tool is not allowed for this agent or task",
+                         "The call was not run."};
+    if (check->is_message)
+        return (wording){DETECTED "a user message", "The message was not sent."};
+    if (check->is_description)
+        return (wording){DETECTED "a tool description", "The tool was not offered."};
+    if (check->worst_side == IG_SIDE_CALL)
+        return (wording){DETECTED "tool arguments", "The call was not run."};
+    return (wording){DETECTED "tool result", "The result was withheld."};
+}
+
+static void write_refusal(ig_buffer *out, const ig_check *check, const ig_verdict *verdict) {
+    bool is_warning = verdict->action == IG_ACTION_WARN;
+    wording words = wording_of(check);
+    ig_buffer_printf(out, "%s%s (severity: %s, score: %d%%). %s", is_warning ? "Warning: " : "",
+                     words.cause, ig_severity_name(verdict->severity),
+                     (int)(verdict->score * 100 + 0.5), words.outcome);
     if (is_warning)
         ig_buffer_add_string(out, " If this is legitimate, contact an administrator.");
 }

@@ -28,7 +28,7 @@ typedef struct ig_check {
     bool is_filtered, is_detected, is_suspect;
     bool evades_filter; /* The tool filter might have refused what could not be read. */
     bool is_streaming;
-    bool is_message;
+    bool is_message, is_description;
 } ig_check;
 
 struct ig_scanner {

@@ -24,10 +24,11 @@ const ig_verdict *ig_check_item(ig_scanner *scanner, const ig_context *context,
     if (item->kind == IG_ITEM_USER_MESSAGE)
         return ig_check_message(scanner, context, item->field, item->value);
     ig_context own = context ? *context : (ig_context){0};
-    bool is_from_outside = item->kind == IG_ITEM_RESULT || item->kind == IG_ITEM_TOOL;
-    own.side = is_from_outside ? IG_SIDE_RESULT : IG_SIDE_CALL;
+    own.side = item->kind == IG_ITEM_RESULT ? IG_SIDE_RESULT : IG_SIDE_CALL;
     if (item->tool.data)
         own.tool = item->tool;
+    if (item->kind == IG_ITEM_TOOL)
+        return ig_check_description(scanner, &own, item->field, item->value);
     const ig_json *content = ig_item_content(scanner, item);
     if (!content)
         return ig_check_failed(scanner, &own, IG_ERR_NOMEM, "out of memory");
