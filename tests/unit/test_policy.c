@@ -122,6 +122,12 @@ Test(policy, guarded_tools_takes_globs_and_builtin) {
     expect_action(CALL(), IG_ACTION_BLOCK);
 }
 
+Test(policy, builtin_needs_no_list_round_it) {
+    given_policy(DEFAULTS("'guarded_tools':'builtin'"));
+    expect_action(CALL("'tool':'runpy',"), IG_ACTION_BLOCK);
+    expect_bypass(CALL("'tool':'calculator',"));
+}
+
 Test(policy, no_detector_setting_lifts_the_tool_filter) {
     given_policy(DEFAULTS("'allowed_tools':['read_*'],'injection_guard_enabled':0,"
                           "'injection_guard_mode':'log','guarded_tools':[],"
@@ -167,6 +173,7 @@ Test(policy, a_mistake_is_refused_by_name) {
     static const char *const mistakes[][2] = {
         {"{'default':{}}", "unknown key \"default\"; did you mean \"defaults\"?"},
         {"[]", "expected an object"},
+        {DEFAULTS("'guarded_tools':['{read,write}_file']"), "only * and ?"},
         {"{'agents':{'a':{'supre':1}}}", "agent \"a\": unknown key \"supre\""},
         {"{'agents':{'a':{},'a':{}}}", "\"a\" is given twice"},
         {DEFAULTS("'super':0,'super':1"), "\"super\" is given twice"},

@@ -88,6 +88,10 @@ static ig_status read_list(ig_policy_reader *reader, const ig_json *list, bool h
         ig_status status = read_string(reader, list, item, &items[out->count++]);
         if (status != IG_OK)
             return status;
+        /* Taken as a plain name, it would match no tool, and so leave the intended ones unguarded.
+         */
+        if (has_tools && strpbrk(items[out->count - 1], "[{"))
+            return refuse_value(reader, list, item, "a name, or a glob with only * and ?");
     }
     return IG_OK;
 }
@@ -97,6 +101,10 @@ static ig_status read_globs(ig_policy_reader *reader, const ig_json *value, void
 }
 
 static ig_status read_tools(ig_policy_reader *reader, const ig_json *value, void *out) {
+    if (spells(value, "builtin")) {
+        *(ig_names *)out = (ig_names){BUILTIN_TOOLS, IG_COUNT(BUILTIN_TOOLS)};
+        return IG_OK;
+    }
     return read_list(reader, value, true, out);
 }
 
