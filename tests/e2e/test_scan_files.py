@@ -98,6 +98,13 @@ def test_archive_cut_short_is_an_error(wrapping):
     assert "cannot read it" in found.err
 
 
+@pytest.mark.parametrize("wrap", [gzip.compress, bz2.compress, lzma.compress, lambda d: tar(a=d)])
+def test_nothing_appended_to_an_archive_is_lost(wrap):
+    first = wrap(jsonl(event(1, "hello")))
+    assert scan("-", stdin=first + wrap(PLAIN)).column("id") == [1, 3]
+    assert scan("-", stdin=first + PLAIN * 10).code == 2
+
+
 def test_folders_and_members_are_named_in_order(tmp_path):
     write(tmp_path / "logs" / "b.tar", tar(one=jsonl(event(2)), skip=b"notes", two=jsonl(event(3))))
     write(tmp_path / "logs" / "a" / ".hidden", jsonl(event(1)))

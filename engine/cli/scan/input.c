@@ -1,11 +1,13 @@
 #include "input.h"
 
 #include "base/base.h"
+#include "cli.h"
 
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -17,8 +19,10 @@ typedef struct layer {
     size_t name_size;
     bool has_file;
     bool is_spent;
-    struct archive *outer;
-    char *block; /* What was last read from `outer`. */
+    struct archive *outer; /* NULL for the path's own file, which is read from `fd`. */
+    int fd;
+    char *block; /* What was last read. */
+    la_int64_t bytes_read;
 } layer;
 
 struct input {
@@ -80,13 +84,23 @@ static ig_status fail_to_read(struct archive *archive, ig_error *error) {
     return ig_fail(error, IG_ERR_IO, "cannot read it: %s", cause_of(archive));
 }
 
-static la_ssize_t read_outer(struct archive *archive, void *user, const void **data) {
-    layer *inner = user;
-    *data = inner->block;
-    la_ssize_t size = archive_read_data(inner->outer, inner->block, BLOCK_SIZE);
-    if (size < 0)
-        archive_set_error(archive, EIO, "%s", cause_of(inner->outer));
-    return size < 0 ? ARCHIVE_FATAL : size;
+static la_ssize_t read_block(struct archive *archive, void *user, const void **data) {
+    layer *self = user;
+    *data = self->block;
+    la_ssize_t size = 0;
+    if (self->outer)
+        size = archive_read_data(self->outer, self->block, BLOCK_SIZE);
+    else
+        while ((size = read(self->fd, self->block, BLOCK_SIZE)) < 0 &&
+               cli_may_retry(self->fd, POLLIN))
+            continue;
+    if (size < 0) {
+        archive_set_error(archive, EIO, "%s",
+                          self->outer ? cause_of(self->outer) : strerror(errno));
+        return ARCHIVE_FATAL;
+    }
+    self->bytes_read += size;
+    return size;
 }
 
 static bool enable_formats(struct archive *archive) {
@@ -99,7 +113,9 @@ static bool enable_formats(struct archive *archive) {
     for (size_t i = 0; i < IG_COUNT(enablers); i++)
         if (enablers[i](archive) == ARCHIVE_FATAL)
             return false;
-    return true;
+    /* Otherwise whatever follows the first archive of a file is dropped without a word. */
+    return archive_read_set_format_option(archive, "tar", "read_concatenated_archives", "1") ==
+           ARCHIVE_OK;
 }
 
 static ig_status push_layer(input *in, struct archive *outer, ig_error *error) {
@@ -111,12 +127,12 @@ static ig_status push_layer(input *in, struct archive *outer, ig_error *error) {
                    .name_size = in->name.size,
                    .is_spent = true,
                    .outer = outer,
-                   .block = outer ? malloc(BLOCK_SIZE) : NULL};
+                   .fd = in->fd,
+                   .block = malloc(BLOCK_SIZE)};
     struct archive *archive = top->archive;
-    if (!archive || (outer && !top->block) || in->name.failed || !enable_formats(archive))
+    if (!archive || !top->block || in->name.failed || !enable_formats(archive))
         return ig_fail(error, IG_ERR_NOMEM, "out of memory");
-    int result = outer ? archive_read_open(archive, top, NULL, read_outer, NULL)
-                       : archive_read_open_fd(archive, in->fd, BLOCK_SIZE);
+    int result = archive_read_open(archive, top, NULL, read_block, NULL);
     top->is_spent = result != ARCHIVE_OK;
     return top->is_spent ? fail_to_read(archive, error) : IG_OK;
 }
@@ -177,6 +193,14 @@ static bool has_utf16_mark(const char *data, size_t size) {
     return size >= 2 && (memcmp(data, "\xFF\xFE", 2) == 0 || memcmp(data, "\xFE\xFF", 2) == 0);
 }
 
+/* libarchive takes anything after a gzip or bzip2 stream for the end of the file. */
+static ig_status check_end(const layer *top, ig_error *error) {
+    if (archive_filter_count(top->archive) == 1 ||
+        archive_filter_bytes(top->archive, -1) == top->bytes_read)
+        return IG_OK;
+    return ig_fail(error, IG_ERR_IO, "cannot read it: other data follows the compressed part");
+}
+
 ig_status input_read(input *in, ig_buffer *out, size_t size, ig_error *error) {
     struct archive *archive = in->layers[in->depth - 1].archive;
     char *room = ig_buffer_reserve(out, size);
@@ -190,6 +214,8 @@ ig_status input_read(input *in, ig_buffer *out, size_t size, ig_error *error) {
         la_ssize_t got = archive_read_data(archive, room + filled, wanted);
         if (got < 0)
             status = fail_to_read(archive, error);
+        else if (got == 0)
+            status = check_end(&in->layers[in->depth - 1], error);
         if (got <= 0)
             break;
         filled += (size_t)got;
