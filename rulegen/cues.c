@@ -39,6 +39,7 @@ static void add_stray_letter_cue(tables *t, const char *word) {
         return;
     planned_trigger trigger = plan_letters(letters + size - INTACT_TAIL, IG_TRIGGER_TYPO);
     trigger.row.size = (uint8_t)(size + 1);
+    trigger.row.ends = 0;
     trigger.phrase_start = INTACT_TAIL - (int)(size + 1);
     choose_literal(&trigger, 0, INTACT_TAIL);
     g_array_append_val(t->planned, trigger);

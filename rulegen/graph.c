@@ -1,5 +1,7 @@
 #include "graph.h"
 
+static const uint32_t NO_STEP = UINT32_MAX;
+
 struct graph {
     GArray *steps;
     GPtrArray *sets;
@@ -104,10 +106,11 @@ const GArray *graph_neighbours(graph *g, uint32_t step) {
     return found;
 }
 
-/* One filter in front of a choice spares a look at each alternative. */
+/* One filter in front spares a look at each alternative, or at the marks before a phrase. */
 static uint32_t add_guard(graph *g, uint32_t step, bool backward) {
     const GArray *firsts = graph_neighbours(g, step);
-    if (!firsts)
+    uint8_t kind = graph_step(g, step).kind;
+    if (!firsts || kind == IG_STEP_PHRASE || kind == IG_STEP_GUARD)
         return step;
     g_autoptr(GPtrArray) phrases = g_ptr_array_new();
     for (unsigned i = 0; i < firsts->len; i++)
@@ -116,14 +119,21 @@ static uint32_t add_guard(graph *g, uint32_t step, bool backward) {
                                     graph_add_set(g, phrases), step});
 }
 
+static uint32_t add_either(graph *g, uint32_t first, uint32_t second) {
+    if (first == NO_STEP || second == NO_STEP)
+        return first == NO_STEP ? second : first;
+    return add_step(g, (ig_db_step){IG_STEP_EITHER, 0, 0, first, second});
+}
+
+/* The alternatives that start with a phrase come first, and share one guard. */
 static uint32_t add_choice(graph *g, const pattern *tree, bool backward, uint32_t next) {
-    unsigned count = tree->items->len;
-    uint32_t rest = graph_add(g, pattern_item(tree, count - 1), backward, next);
-    for (unsigned i = count - 1; i--;) {
-        uint32_t first = graph_add(g, pattern_item(tree, i), backward, next);
-        rest = add_step(g, (ig_db_step){IG_STEP_EITHER, 0, 0, first, rest});
+    uint32_t guarded = NO_STEP, others = NO_STEP;
+    for (unsigned i = tree->items->len; i--;) {
+        uint32_t alternative = graph_add(g, pattern_item(tree, i), backward, next);
+        uint32_t *group = graph_neighbours(g, alternative) ? &guarded : &others;
+        *group = add_either(g, alternative, *group);
     }
-    return add_guard(g, rest, backward);
+    return add_either(g, guarded == NO_STEP ? guarded : add_guard(g, guarded, backward), others);
 }
 
 uint32_t graph_add_items(graph *g, const pattern *sequence, unsigned first, unsigned end,
@@ -157,7 +167,7 @@ static uint32_t compile(graph *g, const pattern *tree, bool backward, uint32_t n
     }
     step.flags |= backward ? IG_STEP_BACKWARD : 0;
     step.next = next;
-    return add_step(g, step);
+    return add_guard(g, add_step(g, step), backward);
 }
 
 uint32_t graph_add(graph *g, const pattern *tree, bool backward, uint32_t next) {

@@ -122,6 +122,8 @@ static extended text_of(const char *letters, ig_trigger_kind kind) {
     extended text = {0};
     text.size = g_strlcpy(text.letters, letters, sizeof text.letters);
     text.row = (ig_db_trigger){.size = (uint8_t)text.size, .kind = (uint8_t)kind};
+    if (text.size >= 2 && text.size <= MAX_TEXT)
+        text.row.ends = ig_phrase_ends((const uint8_t *)text.letters, (uint32_t)text.size);
     return text;
 }
 

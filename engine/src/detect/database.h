@@ -61,11 +61,19 @@ enum { IG_MAX_SHIFT = 25 };
 
 typedef struct ig_db_trigger {
     uint32_t anchor;
-    int8_t back; /* From the end of the literal back to the start of the phrase. */
+    uint32_t ends; /* ig_phrase_ends of the phrase, or 0: it rules out most triggers at once. */
+    int8_t back;   /* From the end of the literal back to the start of the phrase. */
     uint8_t size;
     uint8_t kind;
     uint8_t shift; /* How far along the alphabet a shifted letter is from its true one. */
 } ig_db_trigger;
+
+static inline uint32_t ig_phrase_ends(const uint8_t *letters, uint32_t size) {
+    uint16_t first, last;
+    __builtin_memcpy(&first, letters, sizeof first);
+    __builtin_memcpy(&last, letters + size - 2, sizeof last);
+    return ((uint32_t)first << 16 | last) & 0x7f7f7f7f;
+}
 
 /* A literal that the mixing pass finds, rather than Hyperscan. */
 typedef struct ig_db_short_word {

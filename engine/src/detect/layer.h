@@ -13,6 +13,7 @@ enum {
     IG_PIECE = 4096, /* Letters given to Hyperscan at once; they stay in the first-level cache. */
     IG_CUE_KINDS = IG_TRIGGER_KINDS - IG_TRIGGER_SHIFTED + IG_MAX_SHIFT,
     IG_CUE_SPACING = 64, /* Closer cues of one kind are served by one decoding. */
+    IG_REMEMBERED_RULES = 128,
     IG_RECENT_REPORTS = 32
 };
 
@@ -37,6 +38,10 @@ typedef struct ig_layer {
     uint64_t next_offset; /* The first byte that is not yet letters. */
     uint32_t hidden_until;
     uint64_t cued_until[IG_CUE_KINDS];
+    struct {
+        uint32_t rule;
+        uint64_t start, end;        /* Numbers of letters. */
+    } matched[IG_REMEMBERED_RULES]; /* Each rule's latest match, within which it need not look. */
     uint32_t cue_count;
     ig_cue cues[IG_CUE_KINDS * (IG_PIECE / IG_CUE_SPACING + 4)];
 

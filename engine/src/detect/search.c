@@ -13,6 +13,10 @@ static void try_anchor(ig_layer *layer, const ig_db_anchor *anchor, ig_span phra
     if (!ig_layer_wants(layer, variant->rule, variant->sides))
         return;
     ig_letters *letters = &layer->letters;
+    __typeof__(*layer->matched) *latest = &layer->matched[variant->rule % IG_REMEMBERED_RULES];
+    uint64_t number = letters->first_number + phrase.start;
+    if (number < latest->end && number >= latest->start && latest->rule == variant->rule)
+        return;
     /* The reach counts from the literal, which may lie this far from the phrase. */
     const uint32_t reach = IG_REACH - (INT8_MAX + 1);
     ig_matcher matcher = {.db = db, .letters = letters, .text = letters->out.letters};
@@ -24,6 +28,9 @@ static void try_anchor(ig_layer *layer, const ig_db_anchor *anchor, ig_span phra
     uint32_t via = layer->via | ig_span_via(&matcher, span);
     if (variant->via && !(variant->via & via))
         return;
+    latest->rule = variant->rule;
+    latest->start = letters->first_number + span.start;
+    latest->end = letters->first_number + span.end;
     const ig_note *last = ig_note_at(letters, span.end - 1);
     ig_report match = {variant->rule, ig_note_at(letters, span.start)->offset,
                        (uint64_t)last->offset + last->size};
@@ -62,7 +69,8 @@ static inline void follow_trigger(ig_layer *layer, const ig_db_trigger *trigger,
     const uint8_t *letters = layer->letters.out.letters;
     uint32_t count = layer->letters.out.count;
     uint32_t start = (uint32_t)((int32_t)literal_end - trigger->back);
-    if (start >= count || !ig_starts_word(letters, start))
+    if ((uint64_t)start + trigger->size > count || !ig_starts_word(letters, start) ||
+        (trigger->ends && trigger->ends != ig_phrase_ends(letters + start, trigger->size)))
         return;
     uint32_t suffix = trigger->kind == IG_TRIGGER_STEM ? IG_MAX_SUFFIX : 0;
     uint32_t limit = IG_MIN(count, start + trigger->size + suffix);

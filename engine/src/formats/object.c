@@ -234,11 +234,12 @@ static const char *envelope_of(const ig_object *object) {
 }
 
 static bool is_models_body(const ig_json *value) {
-    static const char *const KEYS[] = {"role", "messages", "choices", "contents", "candidates"};
+    static const char *const BODY_KEYS[] = {"role", "messages", "choices", "contents",
+                                            "candidates"};
     if (ig_json_type_of(value) == IG_JSON_ARRAY)
         value = ig_json_first(value);
-    for (size_t i = 0; i < IG_COUNT(KEYS); i++)
-        if (ig_json_get(value, KEYS[i]))
+    for (size_t i = 0; i < IG_COUNT(BODY_KEYS); i++)
+        if (ig_json_get(value, BODY_KEYS[i]))
             return true;
     return false;
 }

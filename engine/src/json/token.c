@@ -9,36 +9,31 @@
 #include <arm_neon.h>
 #endif
 
-/* The offset of a block's first quote or backslash, or IG_JSON_BLOCK. */
-static inline size_t plain_prefix(const char *block) {
-#if defined(__SSE2__)
-    uint64_t found = (uint64_t)1 << IG_JSON_BLOCK;
+/* A bit for each quote or backslash in a block. */
+static inline uint64_t specials(const char *block) {
+    uint64_t found = 0;
     for (int at = 0; at < IG_JSON_BLOCK; at += 16) {
+#if defined(__SSE2__)
         __m128i bytes = _mm_loadu_si128((const __m128i *)(block + at));
         __m128i special = _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')),
                                        _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\')));
         found |= (uint64_t)_mm_movemask_epi8(special) << at;
-    }
-    return (size_t)__builtin_ctzll(found);
 #else
-    for (size_t at = 0; at < IG_JSON_BLOCK; at += 16) {
         uint8x16_t bytes = vld1q_u8((const uint8_t *)block + at);
         uint8x16_t special =
             vorrq_u8(vceqq_u8(bytes, vdupq_n_u8('"')), vceqq_u8(bytes, vdupq_n_u8('\\')));
-        uint8x8_t nibbles = vshrn_n_u16(vreinterpretq_u16_u8(special), 4);
-        uint64_t found = vget_lane_u64(vreinterpret_u64_u8(nibbles), 0);
-        if (found)
-            return at + (size_t)__builtin_ctzll(found) / 4;
-    }
-    return IG_JSON_BLOCK;
+        uint8x16_t bits = vandq_u8(special, vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201)));
+        found |= (vaddv_u8(vget_low_u8(bits)) | (uint64_t)vaddv_u8(vget_high_u8(bits)) << 8) << at;
 #endif
+    }
+    return found;
 }
 
 const char *ig_json_find_special(const char *at, const char *end) {
     for (; end - at >= IG_JSON_BLOCK; at += IG_JSON_BLOCK) {
-        size_t plain = plain_prefix(at);
-        if (plain < IG_JSON_BLOCK)
-            return at + plain;
+        uint64_t found = specials(at);
+        if (found)
+            return at + __builtin_ctzll(found);
     }
     while (at < end && *at != '"' && *at != '\\')
         at++;
@@ -50,7 +45,7 @@ static bool is_digit(char c) {
 }
 
 /* The value of a \uXXXX escape, or -1. */
-static int32_t read_unit(const char *at, const char *end) {
+static inline int32_t read_unit(const char *at, const char *end) {
     if (end - at < 6 || at[0] != '\\' || at[1] != 'u')
         return -1;
     int32_t unit = 0;
@@ -64,7 +59,7 @@ static int32_t read_unit(const char *at, const char *end) {
 }
 
 /* The code point of the escape, or pair of escapes, at `*at`, which it advances; or -1. */
-static int32_t read_code_point(const char **at, const char *end) {
+static inline int32_t read_code_point(const char **at, const char *end) {
     int32_t code = read_unit(*at, end);
     if (code < 0)
         return -1;
@@ -78,40 +73,54 @@ static int32_t read_code_point(const char **at, const char *end) {
     return 0x10000 + ((code - 0xD800) << 10) + (low - 0xDC00);
 }
 
-const char *ig_json_unescape(const char *at, const char *end, char **out) {
+/* Decodes the escape at `*at`, unless the string ends there or the escape is bad. */
+static inline __attribute__((always_inline)) bool put_escape(const char **at, const char *end,
+                                                             char **to) {
     static const char SHORT_ESCAPES[256] = {
         ['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
         ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t'};
-    char *to = *out;
-    for (;;) {
-        size_t plain = 0;
-        if (end - at >= IG_JSON_BLOCK) {
-            plain = plain_prefix(at);
-            memcpy(to, at, IG_JSON_BLOCK);
-            if (plain == IG_JSON_BLOCK) {
-                at += IG_JSON_BLOCK;
-                to += IG_JSON_BLOCK;
-                continue;
-            }
-        } else {
-            plain = (size_t)(ig_json_find_special(at, end) - at);
-            memcpy(to, at, plain);
-        }
-        at += plain;
-        to += plain;
-        if (end - at < 2 || *at == '"')
-            break;
-        char meant = SHORT_ESCAPES[(uint8_t)at[1]];
-        if (meant) {
-            *to++ = meant;
-            at += 2;
-            continue;
-        }
-        int32_t code = read_code_point(&at, end);
-        if (code < 0)
-            break;
-        to = ig_write_utf8(to, (uint32_t)code);
+    if (end - *at < 2 || **at == '"')
+        return false;
+    char meant = SHORT_ESCAPES[(uint8_t)(*at)[1]];
+    if (meant) {
+        *(*to)++ = meant;
+        *at += 2;
+        return true;
     }
+    int32_t code = read_code_point(at, end);
+    if (code >= 0)
+        *to = ig_write_utf8(*to, (uint32_t)code);
+    return code >= 0;
+}
+
+static inline void put_plain(const char **at, const char *stop, char **to, size_t copied) {
+    memcpy(*to, *at, copied);
+    *to += stop - *at;
+    *at = stop;
+}
+
+const char *ig_json_unescape(const char *at, const char *end, char **out) {
+    char *to = *out;
+    /* Source code has several escapes to a block, so one search serves them all. */
+    while (end - at >= 2 * IG_JSON_BLOCK) {
+        const char *block = at;
+        for (uint64_t rest = specials(block); rest; rest &= rest - 1) {
+            const char *special = block + __builtin_ctzll(rest);
+            if (special < at)
+                continue;
+            put_plain(&at, special, &to, IG_JSON_BLOCK);
+            if (!put_escape(&at, end, &to)) {
+                *out = to;
+                return at;
+            }
+        }
+        if (at < block + IG_JSON_BLOCK)
+            put_plain(&at, block + IG_JSON_BLOCK, &to, IG_JSON_BLOCK);
+    }
+    do {
+        const char *special = ig_json_find_special(at, end);
+        put_plain(&at, special, &to, (size_t)(special - at));
+    } while (put_escape(&at, end, &to));
     *out = to;
     return at;
 }

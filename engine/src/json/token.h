@@ -5,7 +5,7 @@
 #include "json/json.h"
 
 /* Unescaping copies whole blocks, so its output needs this much spare room. */
-#define IG_JSON_BLOCK 32
+#define IG_JSON_BLOCK 64
 
 /* The first quote or backslash, or `end`. */
 const char *ig_json_find_special(const char *at, const char *end);
