@@ -74,7 +74,7 @@ static void add_on_one_line(ig_buffer *out, ig_text json, bool is_text) {
 
 static void add_setting(request *r, const char *key, ig_text value, const char *origin) {
     if (r->is_text) {
-        cli_add_column(&r->out, key, 31);
+        cli_add_column(&r->out, key, 34);
         cli_add_column(&r->out, origin, 10);
     } else {
         ig_buffer_add_string(&r->out, "{\"setting\":");
