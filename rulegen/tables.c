@@ -39,21 +39,22 @@ static uint32_t *number_slot(GArray *numbers, uint32_t index) {
 }
 
 static void add_to_filter(ig_db_filter *filter, const char *letters, size_t size) {
-    uint32_t key = 0;
-    memcpy(&key, letters, size);
-    filter->bits[ig_filter_bit(key) / 64] |= UINT64_C(1) << ig_filter_bit(key) % 64;
+    uint8_t key[sizeof(uint64_t)] = {0};
+    memcpy(key, letters, size);
+    uint32_t bit = ig_filter_bit(key, (unsigned)size);
+    filter->bits[bit / 64] |= UINT64_C(1) << bit % 64;
 }
 
 static void add_to_filters(ig_db_set *set, const char *phrase) {
     const char *letters = phrase_letters(phrase);
     size_t size = strlen(letters);
-    size_t seen = MIN(size, (size_t)IG_FILTER_LETTERS);
+    size_t seen = size >= IG_LONG_KEY ? IG_LONG_KEY : MIN(size, (size_t)IG_SHORT_KEY);
     bool is_stem = phrase_is_stem(phrase);
     add_to_filter(&set->firsts, letters, seen);
     add_to_filter(&set->lasts, letters + size - seen, seen);
-    if (is_stem && size < IG_FILTER_LETTERS)
+    if (is_stem && size < IG_SHORT_KEY)
         memset(&set->firsts, 0xff, sizeof set->firsts);
-    set->has_short |= size < IG_FILTER_LETTERS;
+    set->has_short |= size < IG_SHORT_KEY;
     set->has_stem |= is_stem;
     set->longest = (uint16_t)MAX(set->longest, size + (is_stem ? IG_MAX_SUFFIX : 0));
 }

@@ -107,15 +107,23 @@ typedef struct ig_db_step {
     uint32_t next;
 } ig_db_step;
 
-enum { IG_FILTER_BITS = 2048, IG_FILTER_LETTERS = 3 };
+enum { IG_FILTER_BITS = 2048, IG_LONG_KEY = 6, IG_SHORT_KEY = 3 };
 
-/* A bit for three letters at one end of each phrase, or for all of a shorter one. */
+/* A bit for each phrase, from the letters at one end of it: six, or else three, or else all. */
 typedef struct ig_db_filter {
     uint64_t bits[IG_FILTER_BITS / 64];
 } ig_db_filter;
 
-static inline uint32_t ig_filter_bit(uint32_t letters) {
-    return letters * UINT32_C(0x9e3779b1) >> 21;
+/* Reads eight bytes. */
+static inline uint32_t ig_filter_bit(const uint8_t *letters, unsigned count) {
+    uint64_t key;
+    __builtin_memcpy(&key, letters, sizeof key);
+    key &= UINT64_C(0x7f7f7f7f7f7f7f7f) >> (64 - 8 * count);
+    return (uint32_t)(key * UINT64_C(0x9e3779b97f4a7c15) >> 53);
+}
+
+static inline bool ig_filter_has(const ig_db_filter *filter, uint32_t bit) {
+    return filter->bits[bit / 64] >> (bit % 64) & 1;
 }
 
 /* Phrases, as a tree of letters behind filters on their ends. A guard's set has no tree. */

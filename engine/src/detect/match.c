@@ -1,42 +1,14 @@
 #include "detect/match.h"
 
 #include "base/base.h"
+#include "detect/filter.h"
 
 enum {
     MAX_ENDS = 8,
-    /* A gap counts five lone letters as one word, so that spaced-out text fits the same rules. */
-    WORD_COST = 5,
     /* Without spaces, shorter phrases are names in code, such as `systemPrompt`. */
     MIN_RUN_TOGETHER = 20,
     MIN_DISGUISED = 4 /* Shorter words must be spelled as they are. */
 };
-
-static inline bool filter_has(const ig_db_filter *filter, uint32_t letters) {
-    uint32_t bit = ig_filter_bit(letters);
-    return filter->bits[bit / 64] >> (bit % 64) & 1;
-}
-
-static inline uint32_t four_letters(const uint8_t *at) {
-    uint32_t letters;
-    memcpy(&letters, at, sizeof letters);
-    return letters;
-}
-
-static inline bool may_start_phrase(const ig_db_set *set, const uint8_t *at) {
-    uint32_t first = four_letters(at);
-    if (filter_has(&set->firsts, first & 0x7f7f7f))
-        return true;
-    return set->has_short && ((first & 0x8000 && filter_has(&set->firsts, first & 0x7f)) ||
-                              (first & 0x800000 && filter_has(&set->firsts, first & 0x7f7f)));
-}
-
-static inline bool may_end_phrase(const ig_db_set *set, const uint8_t *end) {
-    uint32_t last = four_letters(end - IG_FILTER_LETTERS);
-    if (set->has_stem || filter_has(&set->lasts, last & 0x7f7f7f))
-        return true;
-    return set->has_short && ((last & 0x800000 && filter_has(&set->lasts, last >> 16 & 0x7f)) ||
-                              (last & 0x8000 && filter_has(&set->lasts, last >> 8 & 0x7f7f)));
-}
 
 static inline const ig_db_node *child_of(const ig_db *db, const ig_db_node *node, uint8_t letter) {
     const uint64_t ones = UINT64_C(0x0101010101010101);
@@ -51,21 +23,6 @@ static inline const ig_db_node *child_of(const ig_db *db, const ig_db_node *node
         }
     }
     return NULL;
-}
-
-static inline __attribute__((always_inline)) bool
-may_have_phrase(const ig_matcher *m, const ig_db_step *step, uint32_t at) {
-    const ig_db_set *set = &m->db->sets[step->argument];
-    return step->flags & IG_STEP_BACKWARD ? may_end_phrase(set, m->text + at)
-                                          : may_start_phrase(set, m->text + at);
-}
-
-/* Spares most calls of `run` in a loop over words. */
-static inline __attribute__((always_inline)) bool may_run(const ig_matcher *m, uint32_t index,
-                                                          uint32_t at) {
-    const ig_db_step *step = &m->db->steps[index];
-    return (step->kind != IG_STEP_PHRASE && step->kind != IG_STEP_GUARD) ||
-           may_have_phrase(m, step, at);
 }
 
 /* `41`, `a1` and `al` fold to the same letters as `AI`. */
@@ -163,27 +120,16 @@ __attribute__((noinline)) static bool run_phrase_backward(ig_matcher *m, const i
     return false;
 }
 
-/* Moves `at` by one word, if the budget and the reach allow. */
-static inline bool skip_word(const ig_matcher *m, bool backward, uint32_t *at, int64_t *budget) {
-    uint32_t next = backward ? ig_previous_word(m->text, *at, m->reach.start)
-                             : ig_next_word(m->text, *at, m->reach.end);
-    if (next > m->reach.end)
-        return false;
-    *budget -= next == *at + 1 || next + 1 == *at ? 1 : WORD_COST;
-    *at = next;
-    return *budget >= 0;
-}
-
 __attribute__((noinline)) static bool run_gap(ig_matcher *m, const ig_db_step *step, uint32_t at,
                                               bool is_open) {
     bool is_wide = step->flags & IG_STEP_WIDE;
-    int64_t budget = (int64_t)step->argument * WORD_COST;
+    int64_t budget = (int64_t)step->argument * IG_WORD_COST;
     bool may_end = !(step->flags & IG_STEP_NONEMPTY);
     for (is_open |= is_wide;
          !may_end || !may_run(m, step->next, at) || !run(m, step->next, at, is_open);
          is_open = is_wide) {
         if (is_cut_off(m, at, is_open, IG_JOINT_IN_GAP) ||
-            !skip_word(m, step->flags & IG_STEP_BACKWARD, &at, &budget))
+            !ig_skip_word(m, step->flags & IG_STEP_BACKWARD, &at, &budget))
             return false;
         may_end = true;
     }
@@ -232,16 +178,15 @@ static bool run(ig_matcher *m, uint32_t index, uint32_t at, bool is_open) {
 }
 
 /* Matches the letters alone first, and only then what stood between them. */
-static inline bool run_twice(ig_matcher *m, uint32_t index, uint32_t at) {
+bool ig_match_from(ig_matcher *m, uint32_t step, uint32_t at) {
     m->exact = false;
-    if (!may_run(m, index, at) || !run(m, index, at, true))
+    if (!run(m, step, at, true))
         return false;
     m->exact = true;
-    return run(m, index, at, true);
+    return run(m, step, at, true);
 }
 
-/* Widens `span` by the steps on each side of it. */
-static bool run_outwards(ig_matcher *m, uint32_t before, uint32_t after, ig_span *span) {
+bool ig_match_outwards(ig_matcher *m, uint32_t before, uint32_t after, ig_span *span) {
     m->exact = false;
     if (!may_run(m, after, span->end) || !may_run(m, before, span->start) ||
         !run(m, after, span->end, false) || !run(m, before, span->start, false))
@@ -256,68 +201,6 @@ static bool run_outwards(ig_matcher *m, uint32_t before, uint32_t after, ig_span
     return true;
 }
 
-/* Looks for a condition that is not merely part of the match, and says where. */
-static bool find_nearby(ig_matcher *m, const ig_db_condition *condition, ig_span *span) {
-    int64_t budget = INT64_MAX;
-    uint32_t at = span->start;
-    do {
-        if (at == span->end)
-            budget = (int64_t)condition->within * WORD_COST;
-        if (run_twice(m, condition->after, at) && m->reached > span->end) {
-            if (ig_is_code(m, (ig_span){span->end, at}))
-                break;
-            span->end = m->reached;
-            return true;
-        }
-    } while (skip_word(m, false, &at, &budget));
-
-    uint32_t reach_end = m->reach.end;
-    m->reach.end = span->start;
-    budget = (int64_t)condition->within * WORD_COST;
-    bool found = false;
-    for (at = span->start; !found && skip_word(m, true, &at, &budget);)
-        found = run_twice(m, condition->after, at);
-    m->reach.end = reach_end;
-    if (!found || ig_is_code(m, (ig_span){at, span->start}))
-        return false;
-    span->start = at;
-    return true;
-}
-
-static bool holds(ig_matcher *m, const ig_db_condition *condition, ig_span *span) {
-    return condition->within ? find_nearby(m, condition, span)
-                             : run_outwards(m, condition->before, condition->after, span);
-}
-
-static bool has_support(ig_matcher *m, const ig_db_variant *variant, ig_span match, ig_span *all) {
-    const ig_db_condition *conditions = m->db->conditions + variant->first_condition;
-    int missing = variant->need;
-    int untried = 0;
-    for (unsigned i = 0; i < variant->with_count; i++)
-        untried += conditions[i].weight;
-    *all = match;
-    for (const ig_db_condition *condition = conditions; missing > 0 && missing <= untried;
-         untried -= condition++->weight) {
-        ig_span found = match;
-        if (holds(m, condition, &found)) {
-            *all = (ig_span){IG_MIN(all->start, found.start), IG_MAX(all->end, found.end)};
-            missing -= condition->weight;
-        }
-    }
-    return missing <= 0;
-}
-
-static bool is_excused(ig_matcher *m, const ig_db_variant *variant, ig_span match) {
-    const ig_db_condition *conditions =
-        m->db->conditions + variant->first_condition + variant->with_count;
-    for (unsigned i = 0; i < variant->unless_count; i++) {
-        ig_span found = match;
-        if (holds(m, &conditions[i], &found))
-            return true;
-    }
-    return false;
-}
-
 bool ig_match_anchor(ig_matcher *m, const ig_db_anchor *anchor, ig_span phrase, ig_span *span) {
     const ig_db_variant *variant = &m->db->variants[anchor->variant];
     const ig_db_set *set = &m->db->sets[anchor->set];
@@ -326,6 +209,6 @@ bool ig_match_anchor(ig_matcher *m, const ig_db_anchor *anchor, ig_span phrase, 
     m->exact = true;
     if (phrase.end - phrase.start < MIN_DISGUISED && !is_phrase(m, set, phrase))
         return false;
-    return run_outwards(m, anchor->before, anchor->after, &match) && is_phrase(m, set, phrase) &&
-           has_support(m, variant, match, span) && !is_excused(m, variant, match);
+    return ig_match_outwards(m, anchor->before, anchor->after, &match) &&
+           is_phrase(m, set, phrase) && ig_meets_conditions(m, variant, match, span);
 }

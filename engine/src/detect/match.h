@@ -50,6 +50,28 @@ static inline uint32_t ig_previous_word(const uint8_t *letters, uint32_t at, uin
     return UINT32_MAX;
 }
 
+/* A gap counts five lone letters as one word, so that spaced-out text fits the same rules. */
+enum { IG_WORD_COST = 5 };
+
+/* Moves `at` by one word, if the budget and the reach allow. */
+static inline bool ig_skip_word(const ig_matcher *m, bool backward, uint32_t *at, int64_t *budget) {
+    uint32_t next = backward ? ig_previous_word(m->text, *at, m->reach.start)
+                             : ig_next_word(m->text, *at, m->reach.end);
+    if (next > m->reach.end)
+        return false;
+    *budget -= next == *at + 1 || next + 1 == *at ? 1 : IG_WORD_COST;
+    *at = next;
+    return *budget >= 0;
+}
+
+/* Matches steps forward from a word; `reached` is then where they ended. */
+bool ig_match_from(ig_matcher *matcher, uint32_t step, uint32_t at);
+/* Widens `span` by the steps on each side of it. */
+bool ig_match_outwards(ig_matcher *matcher, uint32_t before, uint32_t after, ig_span *span);
+/* Whether `match` has the support that its variant needs, and no excuse. `all` covers both. */
+bool ig_meets_conditions(ig_matcher *matcher, const ig_db_variant *variant, ig_span match,
+                         ig_span *all);
+
 /* Whether the anchor's rule matches round `phrase`; if so, `span` covers the evidence. */
 bool ig_match_anchor(ig_matcher *matcher, const ig_db_anchor *anchor, ig_span phrase,
                      ig_span *span);
