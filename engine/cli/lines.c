@@ -1,4 +1,5 @@
 /* Reads lines from a file descriptor, in memory bounded by the longest line allowed. */
+#include "base/base.h"
 #include "base/utf8.h"
 #include "cli.h"
 
@@ -15,13 +16,6 @@ static ig_text trim(ig_text line) {
     if (line.size && line.data[line.size - 1] == '\r')
         line.size--;
     return line;
-}
-
-static bool is_blank(ig_text line) {
-    for (size_t i = 0; i < line.size; i++)
-        if (line.data[i] != ' ' && line.data[i] != '\t' && line.data[i] != '\r')
-            return false;
-    return true;
 }
 
 /* Takes the bytes up to the next newline or the end of input, if the buffer holds them. */
@@ -48,7 +42,7 @@ cli_line_status cli_lines_next(cli_lines *lines, ig_text *line) {
         *line = trim(*line);
         if (line->size > lines->limit)
             return CLI_LINE_TOO_LONG;
-        if (!is_blank(*line))
+        if (!ig_text_is_blank(*line))
             return CLI_LINE;
     }
     if (lines->is_at_end)

@@ -11,7 +11,7 @@ ig_status cli_settings_read(cli_settings *settings, const char *path, ig_error *
     if (status != IG_OK)
         return status;
     ig_text text = ig_without_bom(ig_buffer_text(&settings->text));
-    if (strspn(text.data, " \t\r\n") == text.size)
+    if (ig_text_is_blank(text))
         return IG_OK;
     settings->doc = ig_json_doc_new();
     if (!settings->doc)

@@ -26,4 +26,12 @@ static inline bool ig_text_is(ig_text text, const char *string) {
     return ig_text_equal(text, ig_text_of(string));
 }
 
+/* Whether it holds nothing but JSON's white space. */
+static inline bool ig_text_is_blank(ig_text text) {
+    for (size_t i = 0; i < text.size; i++)
+        if (!text.data[i] || !strchr(" \t\r\n", text.data[i]))
+            return false;
+    return true;
+}
+
 #endif

@@ -98,14 +98,6 @@ static ig_status read_policy(const ig_db *db, const ig_json *root, ig_policy *po
     return status == IG_OK && found[1] ? read_agents(&reader, found[1], policy) : status;
 }
 
-/* A file that was only just created has no settings, whatever its editor put in it. */
-static bool is_blank(const char *json, size_t size) {
-    size_t at = size - ig_without_bom((ig_text){json, size}).size;
-    while (at < size && json[at] && strchr(" \t\r\n", json[at]))
-        at++;
-    return at == size;
-}
-
 ig_status ig_policy_parse(const ig_db *db, const char *json, size_t size, ig_policy **out,
                           ig_error *error) {
     *out = NULL;
@@ -117,8 +109,10 @@ ig_status ig_policy_parse(const ig_db *db, const char *json, size_t size, ig_pol
         return ig_fail(error, IG_ERR_NOMEM, "out of memory while reading the configuration");
     }
     const ig_json *root = NULL;
+    const ig_text text = {json, size};
+    /* A file that was only just created has no settings, whatever its editor put in it. */
     ig_status status =
-        is_blank(json, size) ? IG_OK : ig_json_parse(doc, (ig_text){json, size}, &root, error);
+        ig_text_is_blank(ig_without_bom(text)) ? IG_OK : ig_json_parse(doc, text, &root, error);
     if (status == IG_OK)
         status = read_policy(db, root, policy, error);
     ig_json_doc_free(doc);
