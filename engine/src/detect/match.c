@@ -163,7 +163,7 @@ static bool run(ig_matcher *m, uint32_t index, uint32_t at, bool is_open) {
                 return false;
             break;
         case IG_STEP_EITHER:
-            if (run(m, step->argument, at, is_open))
+            if (may_run(m, step->argument, at) && run(m, step->argument, at, is_open))
                 return true;
             break;
         case IG_STEP_GUARD:
