@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-/* Triggers in a megabyte; at this rate one pattern takes about 2% of a scan's time. */
-static const double SLOW_RATE = 250;
+/* Triggers in a megabyte; at this rate one pattern takes about 5% of a scan's time. */
+static const double SLOW_RATE = 500;
 enum { MANY_LITERALS = 1500 };
 
 static void check_rule(const rule *r) {

@@ -12,7 +12,7 @@ const char *phrase_of_word(const char *word, size_t size, bool is_stem) {
             flags |= IG_NODE_FIGURE;
         if (fold & IG_FOLD_ALONE && phrase->len)
             flags |= IG_NODE_JOINT;
-        for (unsigned i = 0; i < ig_fold_count(fold); i++, flags = 0) {
+        for (unsigned i = 0; i < ig_fold_count(fold); i++, flags = IG_NODE_NOT_ELL) {
             g_string_append_c(phrase, (char)(fold >> 8 * i & IG_LETTER_CODE));
             g_string_append_c(phrase, (char)(PHRASE_BIT | flags));
         }
