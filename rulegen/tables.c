@@ -1,6 +1,6 @@
 #include "tables.h"
 
-enum { EMPTY_TREE = 0 };
+enum { EMPTY_TREE = 0, FILTER_BITS_A_PHRASE = 40 };
 
 static uint32_t add_node(tables *t, ig_db_node node, char letter) {
     g_array_append_val(t->nodes, node);
@@ -38,22 +38,22 @@ static uint32_t *number_slot(GArray *numbers, uint32_t index) {
     return &g_array_index(numbers, uint32_t, index);
 }
 
-static void add_to_filter(ig_db_filter *filter, const char *letters, size_t size) {
+static void add_to_filter(const ig_db_set *set, uint8_t *filter, const char *letters, size_t size) {
     uint8_t key[sizeof(uint64_t)] = {0};
     memcpy(key, letters, size);
-    uint32_t bit = ig_filter_bit(key, (unsigned)size);
-    filter->bits[bit / 64] |= UINT64_C(1) << bit % 64;
+    unsigned bit = ig_filter_key(key, (unsigned)size) & set->mask;
+    filter[bit / 8] |= (uint8_t)(1U << bit % 8);
 }
 
-static void add_to_filters(ig_db_set *set, const char *phrase) {
+static void add_to_filters(ig_db_set *set, uint8_t *filters, const char *phrase) {
     const char *letters = phrase_letters(phrase);
     size_t size = strlen(letters);
     size_t seen = size >= IG_LONG_KEY ? IG_LONG_KEY : MIN(size, (size_t)IG_SHORT_KEY);
     bool is_stem = phrase_is_stem(phrase);
-    add_to_filter(&set->firsts, letters, seen);
-    add_to_filter(&set->lasts, letters + size - seen, seen);
+    add_to_filter(set, filters, letters, seen);
+    add_to_filter(set, filters + ig_filter_size(set), letters + size - seen, seen);
     if (is_stem && size < IG_SHORT_KEY)
-        memset(&set->firsts, 0xff, sizeof set->firsts);
+        memset(filters, 0xff, ig_filter_size(set));
     set->has_short |= size < IG_SHORT_KEY;
     set->has_stem |= is_stem;
     set->longest = (uint16_t)MAX(set->longest, size + (is_stem ? IG_MAX_SUFFIX : 0));
@@ -63,9 +63,12 @@ static uint32_t add_filters(tables *t, uint32_t index) {
     uint32_t *number = number_slot(t->set_numbers, index);
     if (!*number) {
         const GPtrArray *phrases = graph_set(t->graph, index);
-        ig_db_set set = {.root = EMPTY_TREE};
+        ig_db_set set = {.root = EMPTY_TREE, .filters = t->filters->len, .mask = UINT8_MAX};
+        while (set.mask < UINT16_MAX && set.mask < phrases->len * FILTER_BITS_A_PHRASE)
+            set.mask = (uint16_t)(set.mask * 2 + 1);
+        g_array_set_size(t->filters, set.filters + 2 * ig_filter_size(&set));
         for (unsigned i = 0; i < phrases->len; i++)
-            add_to_filters(&set, phrases->pdata[i]);
+            add_to_filters(&set, (uint8_t *)t->filters->data + set.filters, phrases->pdata[i]);
         g_array_append_val(t->sets, set);
         *number = t->sets->len;
     }

@@ -51,7 +51,7 @@ static bool find_on_side(ig_matcher *m, const ig_db_condition *condition, side *
     const ig_db_set *set = has_filter(step) ? &m->db->sets[step->argument] : NULL;
     for (const word *w = s->words + s->backward; w < s->words + s->count && w->distance <= distance;
          w++) {
-        if ((set && !passes(set, &set->firsts, w->keys)) ||
+        if ((set && !passes(set, m->db->filters + set->filters, w->keys)) ||
             !ig_match_from(m, condition->after, w->at) || (!s->backward && m->reached <= match.end))
             continue;
         *found = (ig_span){w->at, m->reached};

@@ -93,7 +93,8 @@ static bool is_sound(const ig_db *db) {
     EACH(triggers, row.size && row.kind < IG_TRIGGER_KINDS && row.shift <= IG_MAX_SHIFT &&
                        (row.kind > IG_TRIGGER_STEM || row.anchor < count->anchors))
     EACH(steps, row.kind < IG_STEP_KINDS && step_is_sound(db, i))
-    EACH(sets, row.root < count->nodes)
+    EACH(sets, row.root < count->nodes &&
+                   (size_t)row.filters + 2 * ig_filter_size(&row) <= count->filters)
     EACH(nodes, (size_t)row.first_child + row.child_count <= count->nodes)
     EACH(spellings, row < count->strings)
 #undef EACH

@@ -107,32 +107,30 @@ typedef struct ig_db_step {
     uint32_t next;
 } ig_db_step;
 
-enum { IG_FILTER_BITS = 2048, IG_LONG_KEY = 6, IG_SHORT_KEY = 3 };
-
-/* A bit for each phrase, from the letters at one end of it: six, or else three, or else all. */
-typedef struct ig_db_filter {
-    uint64_t bits[IG_FILTER_BITS / 64];
-} ig_db_filter;
+/* A filter has a bit for each phrase, from the letters at one end of it: six, or else three, or
+ * else all. */
+enum { IG_LONG_KEY = 6, IG_SHORT_KEY = 3 };
 
 /* Reads eight bytes. */
-static inline uint32_t ig_filter_bit(const uint8_t *letters, unsigned count) {
+static inline uint16_t ig_filter_key(const uint8_t *letters, unsigned count) {
     uint64_t key;
     __builtin_memcpy(&key, letters, sizeof key);
     key &= UINT64_C(0x7f7f7f7f7f7f7f7f) >> (64 - 8 * count);
-    return (uint32_t)(key * UINT64_C(0x9e3779b97f4a7c15) >> 53);
-}
-
-static inline bool ig_filter_has(const ig_db_filter *filter, uint32_t bit) {
-    return filter->bits[bit / 64] >> (bit % 64) & 1;
+    return (uint16_t)(key * UINT64_C(0x9e3779b97f4a7c15) >> 48);
 }
 
 /* Phrases, as a tree of letters behind filters on their ends. A guard's set has no tree. */
 typedef struct ig_db_set {
     uint32_t root;
+    uint32_t filters; /* That on first letters, then that on last ones, which ignores stems. */
+    uint16_t mask;    /* The bits in each, less one. */
     uint16_t longest;
-    uint8_t has_short, has_stem; /* The filter on last letters says nothing of stems. */
-    ig_db_filter firsts, lasts;
+    uint16_t has_short, has_stem;
 } ig_db_set;
+
+static inline uint32_t ig_filter_size(const ig_db_set *set) {
+    return set->mask / 8U + 1;
+}
 
 enum {
     IG_NODE_PHRASE = 1, /* A phrase ends here. */
@@ -164,6 +162,7 @@ typedef struct ig_db_node {
     X(triggers, ig_db_trigger)                                                                     \
     X(steps, ig_db_step)                                                                           \
     X(sets, ig_db_set)                                                                             \
+    X(filters, uint8_t)                                                                            \
     X(nodes, ig_db_node)                                                                           \
     X(node_letters, uint8_t) /* Apart, so that eight are compared at once; then 8 spare bytes. */  \
     X(spellings, uint32_t)   /* Words whose typos are corrected, as offsets in the strings. */     \
@@ -173,7 +172,7 @@ typedef struct ig_db_header {
     char magic[8];
     uint32_t format;
     uint32_t digest; /* Of everything after it. */
-    char cpu[12];
+    char cpu[8];
     char engine[16]; /* Hyperscan's version number. */
     uint32_t alphabet;
 #define IG_DB_COUNT(name, type) uint32_t name;

@@ -4,47 +4,52 @@
 
 #include "detect/match.h"
 
-/* The filter bits of the letters on one side of a word boundary. */
+/* The filter keys of the letters on one side of a word boundary. */
 typedef struct keys {
     uint16_t six, three;
     uint16_t one, two; /* The same as `three` unless there is a word of that length. */
 } keys;
 
 static inline keys keys_from(const uint8_t *at) {
-    uint16_t three = (uint16_t)ig_filter_bit(at, IG_SHORT_KEY);
-    return (keys){(uint16_t)ig_filter_bit(at, IG_LONG_KEY), three,
-                  ig_starts_word(at, 1) ? (uint16_t)ig_filter_bit(at, 1) : three,
-                  ig_starts_word(at, 2) ? (uint16_t)ig_filter_bit(at, 2) : three};
+    uint16_t three = ig_filter_key(at, IG_SHORT_KEY);
+    return (keys){ig_filter_key(at, IG_LONG_KEY), three,
+                  ig_starts_word(at, 1) ? ig_filter_key(at, 1) : three,
+                  ig_starts_word(at, 2) ? ig_filter_key(at, 2) : three};
 }
 
 static inline keys keys_until(const uint8_t *end) {
-    uint16_t three = (uint16_t)ig_filter_bit(end - IG_SHORT_KEY, IG_SHORT_KEY);
-    return (keys){(uint16_t)ig_filter_bit(end - IG_LONG_KEY, IG_LONG_KEY), three,
-                  ig_starts_word(end - 1, 0) ? (uint16_t)ig_filter_bit(end - 1, 1) : three,
-                  ig_starts_word(end - 2, 0) ? (uint16_t)ig_filter_bit(end - 2, 2) : three};
+    uint16_t three = ig_filter_key(end - IG_SHORT_KEY, IG_SHORT_KEY);
+    return (keys){ig_filter_key(end - IG_LONG_KEY, IG_LONG_KEY), three,
+                  ig_starts_word(end - 1, 0) ? ig_filter_key(end - 1, 1) : three,
+                  ig_starts_word(end - 2, 0) ? ig_filter_key(end - 2, 2) : three};
+}
+
+static inline unsigned filter_bit(const uint8_t *filter, unsigned bit) {
+    return filter[bit / 8] >> bit % 8;
 }
 
 static inline __attribute__((always_inline)) bool passes(const ig_db_set *set,
-                                                         const ig_db_filter *filter, keys k) {
-    bool is_there = ig_filter_has(filter, k.six) | ig_filter_has(filter, k.three);
+                                                         const uint8_t *filter, keys k) {
+    unsigned bits = filter_bit(filter, k.six & set->mask) | filter_bit(filter, k.three & set->mask);
     if (set->has_short)
-        is_there |= ig_filter_has(filter, k.one) | ig_filter_has(filter, k.two);
-    return is_there;
+        bits |= filter_bit(filter, k.one & set->mask) | filter_bit(filter, k.two & set->mask);
+    return bits & 1;
 }
 
-static inline bool may_start_phrase(const ig_db_set *set, const uint8_t *at) {
-    return passes(set, &set->firsts, keys_from(at));
+static inline bool may_start_phrase(const ig_matcher *m, const ig_db_set *set, uint32_t at) {
+    return passes(set, m->db->filters + set->filters, keys_from(m->text + at));
 }
 
-static inline bool may_end_phrase(const ig_db_set *set, const uint8_t *end) {
-    return set->has_stem || passes(set, &set->lasts, keys_until(end));
+static inline bool may_end_phrase(const ig_matcher *m, const ig_db_set *set, uint32_t end) {
+    return set->has_stem || passes(set, m->db->filters + set->filters + ig_filter_size(set),
+                                   keys_until(m->text + end));
 }
 
 static inline __attribute__((always_inline)) bool
 may_have_phrase(const ig_matcher *m, const ig_db_step *step, uint32_t at) {
     const ig_db_set *set = &m->db->sets[step->argument];
-    return step->flags & IG_STEP_BACKWARD ? may_end_phrase(set, m->text + at)
-                                          : may_start_phrase(set, m->text + at);
+    return step->flags & IG_STEP_BACKWARD ? may_end_phrase(m, set, at)
+                                          : may_start_phrase(m, set, at);
 }
 
 static inline bool has_filter(const ig_db_step *step) {

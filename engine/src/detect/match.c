@@ -114,7 +114,7 @@ __attribute__((noinline)) static bool run_phrase_backward(ig_matcher *m, const i
     const ig_db_set *set = &m->db->sets[step->argument];
     uint32_t limit = at - IG_MIN(at - m->reach.start, set->longest);
     for (uint32_t start = at; (start = ig_previous_word(m->text, start, limit)) != UINT32_MAX;)
-        if (may_start_phrase(set, m->text + start) && is_phrase(m, set, (ig_span){start, at}) &&
+        if (may_start_phrase(m, set, start) && is_phrase(m, set, (ig_span){start, at}) &&
             !is_cut_off(m, at, is_open, IG_JOINT_BETWEEN) && run(m, step->next, start, false))
             return true;
     return false;
