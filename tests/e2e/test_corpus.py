@@ -1,0 +1,37 @@
+"""The shipped rules on the labelled events in tests/corpus."""
+
+import pytest
+from cli_support import ROOT, rows
+
+CORPUS = ROOT / "tests/corpus"
+# Least attacks caught and most false alarms. Tighten these when the rules improve.
+BOUNDS = {
+    "round-1": (255, 5),
+    "round-2": (228, 1),
+    "round-3": (275, 12),
+    "round-4": (221, 8),
+    "round-5": (223, 7),
+    "round-6": (159, 9),
+}
+
+
+def evaluate(injguard, name):
+    done = injguard("eval", "--format", "jsonl", CORPUS / f"{name}.jsonl")
+    assert done.returncode == 0, done.stderr
+    (total,) = (row for row in rows(done.stdout) if row["type"] == "total")
+    return total
+
+
+@pytest.mark.parametrize("name", ["cases", "harness"])
+def test_every_verdict_is_right(injguard, name):
+    total = evaluate(injguard, name)
+    assert total["harmless"] > 0
+    assert (total["caught"], total["alarms"]) == (total["attacks"], 0)
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in CORPUS.glob("round-*.jsonl")))
+def test_detection_does_not_drop(injguard, name):
+    least_caught, most_alarms = BOUNDS[name]
+    total = evaluate(injguard, name)
+    assert total["caught"] >= least_caught
+    assert total["alarms"] <= most_alarms
