@@ -172,7 +172,9 @@ def test_a_failure_leaves_the_old_database(rulegen, fired):
 
 
 def test_a_slow_pattern_is_a_warning_that_strict_makes_fatal(rulegen):
-    source = rule("this ~3 that", hit="this and that")
+    source = rule(
+        "(this|that|with|from|file|name|return|self) ~3 (that|with|from|this)", hit="this and that"
+    )
     done = rulegen(source)
     assert done.returncode == 0
     assert "my.rules:5:10: warning: slow pattern" in done.stderr
