@@ -218,7 +218,8 @@ Test(referee, agrees_on_small_sets) {
         g_byte_array_set_size(corpus, 0);
         for (unsigned i = 0; i < 100; i++) {
             add_examples(rules->rules->pdata[random_below(rules->rules->len)]);
-            g_byte_array_set_size(corpus, IG_MIN(corpus->len, i * 100 + random_below(100)));
+            unsigned size = i * 100 + (unsigned)random_below(100);
+            g_byte_array_set_size(corpus, IG_MIN(corpus->len, size));
             add_literal(corpus, (unsigned)random_below(literals->len));
         }
         compare_engines(db);
