@@ -65,6 +65,9 @@ bool cli_format(const char *value, bool *is_text);
 /* Reads a whole number within bounds. Else reports it and returns false. */
 bool cli_number(const char *what, const char *value, size_t min, size_t max, size_t *out);
 
+/* The default for --threads. */
+size_t cli_usable_cpus(void);
+
 /* ---- The guard ---- */
 
 typedef struct cli_guard {
@@ -138,6 +141,9 @@ bool cli_wants_colour(int fd);
 void cli_add_safe(ig_buffer *out, ig_text text);
 /* The same, padded to `width` bytes and followed by at least one space. */
 void cli_add_column(ig_buffer *out, const char *text, size_t width);
+/* The label and then the safe text, or nothing if the text is absent. */
+void cli_add_labelled(ig_buffer *out, const char *label, ig_text text);
+
 /* Appends the severity's name, padded to the longest one. */
 void cli_add_severity(ig_buffer *out, ig_severity severity, bool colour);
 /* Appends indented lines: the rule and the place, the excerpt, and why it matters. */

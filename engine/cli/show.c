@@ -47,7 +47,7 @@ static void add_styled(ig_buffer *out, const char *style, ig_text text, bool col
     ig_buffer_add_string(out, colour ? CLI_PLAIN : "");
 }
 
-static void add_labelled(ig_buffer *out, const char *label, ig_text text) {
+void cli_add_labelled(ig_buffer *out, const char *label, ig_text text) {
     if (!text.data)
         return;
     ig_buffer_add_string(out, label);
@@ -65,7 +65,7 @@ void cli_add_severity(ig_buffer *out, ig_severity severity, bool colour) {
 static void add_disguises(ig_buffer *out, uint32_t via) {
     const char *separator = ", via ";
     for (; via; via &= via - 1) {
-        add_labelled(out, separator, ig_text_of(ig_via_name((ig_via)(via & -via))));
+        cli_add_labelled(out, separator, ig_text_of(ig_via_name((ig_via)(via & -via))));
         separator = "+";
     }
 }
@@ -76,11 +76,11 @@ void cli_add_finding(ig_buffer *out, const ig_finding *finding, bool colour) {
     ig_buffer_add_string(out, " ");
     add_styled(out, CLI_BOLD, ig_text_of(finding->rule->id), colour);
     if (finding->field.size)
-        add_labelled(out, " in ", finding->field);
+        cli_add_labelled(out, " in ", finding->field);
     if (finding->end > finding->start)
         ig_buffer_printf(out, ", bytes %zu-%zu", finding->start, finding->end);
     add_disguises(out, finding->via);
-    add_labelled(out, ", from ", finding->source);
+    cli_add_labelled(out, ", from ", finding->source);
     if (finding->excerpt.size) {
         ig_buffer_add_string(out, "\n" DETAIL_INDENT);
         ig_json_add_string(out, finding->excerpt);
@@ -98,11 +98,11 @@ void cli_add_verdict(ig_buffer *out, const char *name, size_t line, const ig_ver
     ig_buffer_add_string(out, ": ");
     add_styled(out, verdict->allowed ? CYAN : RED, ig_text_of(ig_action_name(verdict->action)),
                colour);
-    add_labelled(out, ", tool ", verdict->tool);
-    add_labelled(out, ", agent ", verdict->agent);
+    cli_add_labelled(out, ", tool ", verdict->tool);
+    cli_add_labelled(out, ", agent ", verdict->agent);
     if (!verdict->scanned && !verdict->error)
         ig_buffer_add_string(out, " (not scanned)");
-    add_labelled(out, "\n  not scanned in full: ", ig_text_of(verdict->error));
+    cli_add_labelled(out, "\n  not scanned in full: ", ig_text_of(verdict->error));
     ig_buffer_add_string(out, "\n");
     for (size_t i = 0; i < verdict->finding_count; i++)
         cli_add_finding(out, &verdict->findings[i], colour);

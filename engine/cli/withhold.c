@@ -36,6 +36,12 @@ void cli_add_text_blocks(ig_buffer *out, ig_text text) {
     ig_buffer_add_string(out, "}]");
 }
 
+void cli_add_error_result(ig_buffer *out, ig_text text) {
+    ig_buffer_add_string(out, "{\"content\":");
+    cli_add_text_blocks(out, text);
+    ig_buffer_add_string(out, ",\"isError\":true}");
+}
+
 void cli_add_refusal(ig_buffer *out, const ig_verdict *verdict) {
     ig_buffer_printf(out, "injguard: %s", verdict->message);
     if (verdict->action == IG_ACTION_CONFIRM)

@@ -25,6 +25,9 @@ void cli_copy_end(cli_copy *copy);
 /* Appends a list of one text block, the `content` of an MCP tool result. */
 void cli_add_text_blocks(ig_buffer *out, ig_text text);
 
+/* Appends an MCP tool result that gives `text` as its error. */
+void cli_add_error_result(ig_buffer *out, ig_text text);
+
 /* Appends, as plain text for a model, why a verdict was refused where nobody can be asked. */
 void cli_add_refusal(ig_buffer *out, const ig_verdict *verdict);
 

@@ -66,7 +66,7 @@ static void eval_batch(command *c, const split_batch *batch) {
         if (record->problem)
             eval_error(&c->run, record->problem);
         else
-            eval_record(c, (ig_text){batch->text.data + record->start, record->size});
+            eval_record(c, split_text(batch, record));
     }
     c->is_stopped = !cli_flush(&c->run.out);
 }

@@ -11,10 +11,7 @@ typedef struct visitor {
 } visitor;
 
 static int compare_names(const void *left, const void *right) {
-    ig_text a = ((const tally *)left)->name;
-    ig_text b = ((const tally *)right)->name;
-    int order = memcmp(a.data, b.data, IG_MIN(a.size, b.size));
-    return order ? order : (a.size > b.size) - (a.size < b.size);
+    return ig_text_compare(((const tally *)left)->name, ((const tally *)right)->name);
 }
 
 tally *tallies_get(tallies *set, ig_text name) {

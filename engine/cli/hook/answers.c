@@ -76,18 +76,12 @@ static void add_same_shape(ig_buffer *out, const hook_refusal *refusal) {
     cli_copy_end(&copy);
 }
 
-static void add_mcp_error(ig_buffer *out, ig_text reason) {
-    ig_buffer_add_string(out, "{\"content\":");
-    cli_add_text_blocks(out, reason);
-    ig_buffer_add_string(out, ",\"isError\":true}");
-}
-
 static void add_mcp_output(ig_buffer *out, const hook_refusal *refusal) {
     ig_json_type type = ig_json_type_of(refusal->value);
     if (type == IG_JSON_STRING)
         ig_json_add_string(out, refusal->reason);
     else if (type == IG_JSON_OBJECT)
-        add_mcp_error(out, refusal->reason);
+        cli_add_error_result(out, refusal->reason);
     else
         cli_add_text_blocks(out, refusal->reason);
 }
@@ -146,7 +140,7 @@ void hook_cursor_withhold(ig_buffer *out, const hook_refusal *refusal) {
     add_member(out, "{\"additional_context\":", refusal->warning, "");
     if (!is_cursors_own(refusal->tool)) {
         ig_buffer_add_string(out, ",\"updated_mcp_tool_output\":");
-        add_mcp_error(out, refusal->reason);
+        cli_add_error_result(out, refusal->reason);
     }
     ig_buffer_add_string(out, "}");
 }

@@ -1,6 +1,7 @@
 #include "relay.h"
 
 #include "base/base.h"
+#include "base/clock.h"
 #include "child.h"
 #include "cli.h"
 #include "outbox.h"
@@ -9,7 +10,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <time.h>
 #include <unistd.h>
 
 /* Once a peer is this far behind, the other one has to wait. */
@@ -31,9 +31,7 @@ typedef struct relay {
 } relay;
 
 static int64_t now_ms(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    return (int64_t)ig_milliseconds(CLOCK_MONOTONIC);
 }
 
 static void send_own_lines(relay *self) {

@@ -39,7 +39,7 @@ static bool add_fingerprint(baseline *known, ig_text written) {
 
 static ig_status load_record(loader *l, const split_record *record, ig_error *error) {
     const ig_json *root = NULL;
-    ig_text text = {l->batch.text.data + record->start, record->size};
+    ig_text text = split_text(&l->batch, record);
     ig_status status = record->problem ? IG_ERR_PARSE : ig_json_parse(l->doc, text, &root, NULL);
     const ig_json *list = status == IG_OK ? ig_json_get(root, "fingerprints") : NULL;
     bool is_valid = ig_json_first(list) != NULL;

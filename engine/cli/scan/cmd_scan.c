@@ -5,7 +5,6 @@
 #include "report.h"
 #include "run.h"
 
-#include <sched.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -52,11 +51,6 @@ typedef struct request {
     char **excluded; /* Has room for every argument. */
     size_t threads;
 } request;
-
-static size_t usable_cpus(void) {
-    cpu_set_t cpus;
-    return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (size_t)CPU_COUNT(&cpus) : 1;
-}
 
 static bool choose_report(const char *name, scan_setup *setup) {
     static const report *const reports[] = {&report_text, &report_jsonl, &report_csv, &report_sarif,
@@ -114,7 +108,7 @@ int cmd_scan(int argc, char **argv) {
     request asked = {
         .setup = {.report = &report_text, .has_colour = cli_wants_colour(STDOUT_FILENO)},
         .excluded = calloc((size_t)argc, sizeof *asked.excluded),
-        .threads = usable_cpus(),
+        .threads = cli_usable_cpus(),
     };
     if (!asked.excluded)
         return cli_fail("out of memory");

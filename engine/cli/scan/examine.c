@@ -115,7 +115,7 @@ static void note_checked(void *user, const ig_checked *checked) {
 }
 
 static void examine_record(examiner *e, const split_record *record, outcome *out) {
-    ig_text text = {e->batch.text.data + record->start, record->size};
+    ig_text text = split_text(&e->batch, record);
     visit v = {.setup = e->setup,
                .out = out,
                .record = record->number,

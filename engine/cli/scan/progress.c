@@ -1,11 +1,11 @@
 #include "progress.h"
 
 #include "base/base.h"
+#include "base/clock.h"
 
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 enum { BAR_WIDTH = 24 };
 static const double REDRAW_SECONDS = 0.1;
@@ -19,9 +19,7 @@ struct progress {
 };
 
 static double now(void) {
-    struct timespec time;
-    (void)clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+    return (double)ig_nanoseconds(CLOCK_MONOTONIC) / 1e9;
 }
 
 progress *progress_new(size_t total) {

@@ -12,13 +12,6 @@ static void add_place(ig_buffer *out, const char *file, size_t line) {
         ig_buffer_printf(out, ":%zu", line);
 }
 
-static void add_detail(ig_buffer *out, const char *label, ig_text text) {
-    if (!text.data)
-        return;
-    ig_buffer_add_string(out, label);
-    cli_add_safe(out, text);
-}
-
 static void add_heading(ig_buffer *out, const scan_setup *setup, const scan_event *event,
                         size_t line) {
     const ig_verdict *verdict = event->verdict;
@@ -28,9 +21,9 @@ static void add_heading(ig_buffer *out, const scan_setup *setup, const scan_even
                      ig_action_name(verdict->action));
     if (event->content)
         ig_buffer_printf(out, ", %s", report_side_name(event->side));
-    add_detail(out, " of ", verdict->tool);
-    add_detail(out, ", agent ", verdict->agent);
-    add_detail(out, ", ", event->time);
+    cli_add_labelled(out, " of ", verdict->tool);
+    cli_add_labelled(out, ", agent ", verdict->agent);
+    cli_add_labelled(out, ", ", event->time);
     ig_buffer_add_string(out, "\n");
 }
 
@@ -51,7 +44,7 @@ const report report_text = {.name = "text", .event = add_event, .separator = ""}
 void report_problem(const char *file, size_t line, ig_text message) {
     ig_buffer out = {0};
     add_place(&out, file ? file : "injguard", line);
-    add_detail(&out, ": ", message);
+    cli_add_labelled(&out, ": ", message);
     (void)fprintf(stderr, "%s\n", out.failed ? "injguard: out of memory" : out.data);
     ig_buffer_free(&out);
 }

@@ -48,4 +48,8 @@ static inline const split_record *split_records(const split_batch *batch) {
     return (const split_record *)(const void *)batch->records.data;
 }
 
+static inline ig_text split_text(const split_batch *batch, const split_record *record) {
+    return (ig_text){batch->text.data + record->start, record->size};
+}
+
 #endif

@@ -4,7 +4,6 @@
 #include "service.h"
 
 #include <errno.h>
-#include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -49,11 +48,6 @@ static const struct option OPTIONS[] = {
     {0},
 };
 
-static size_t usable_processors(void) {
-    cpu_set_t set;
-    return sched_getaffinity(0, sizeof set, &set) == 0 ? (size_t)CPU_COUNT(&set) : 1;
-}
-
 static bool read_option(int option, serve_options *options) {
     switch (option) {
     case LISTEN:
@@ -76,7 +70,7 @@ static bool read_option(int option, serve_options *options) {
 
 static bool read_options(int argc, char **argv, serve_options *options) {
     *options = (serve_options){.listen = "127.0.0.1:8788",
-                               .threads = IG_MIN(usable_processors(), (size_t)MOST_THREADS),
+                               .threads = IG_MIN(cli_usable_cpus(), (size_t)MOST_THREADS),
                                .max_body = (size_t)16 << 20,
                                .max_connections = 1024,
                                .timeout_seconds = 10};

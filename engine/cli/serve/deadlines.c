@@ -1,27 +1,12 @@
 #include "deadlines.h"
 
+#include "base/clock.h"
+
 #include <sys/ioctl.h>
 #include <sys/socket.h>
-#include <time.h>
-
-enum { NANOSECONDS_A_MILLISECOND = 1000000, NANOSECONDS_A_SECOND = 1000000000 };
-
-static uint64_t read_clock(clockid_t clock) {
-    struct timespec now = {0};
-    (void)clock_gettime(clock, &now);
-    return (uint64_t)now.tv_sec * NANOSECONDS_A_SECOND + (uint64_t)now.tv_nsec;
-}
-
-uint64_t clock_nanoseconds(void) {
-    return read_clock(CLOCK_MONOTONIC);
-}
-
-static uint64_t coarse_milliseconds(void) {
-    return read_clock(CLOCK_MONOTONIC_COARSE) / NANOSECONDS_A_MILLISECOND;
-}
 
 void deadline_enter(deadline *own, phase next) {
-    atomic_store_explicit(&own->state, coarse_milliseconds() * PHASE_COUNT + next,
+    atomic_store_explicit(&own->state, ig_milliseconds(CLOCK_MONOTONIC_COARSE) * PHASE_COUNT + next,
                           memory_order_relaxed);
 }
 
@@ -46,7 +31,7 @@ static bool waits_for_us(int fd, phase current) {
 }
 
 void deadlines_enforce(deadlines *list, const uint64_t milliseconds[PHASE_COUNT]) {
-    uint64_t now = coarse_milliseconds();
+    uint64_t now = ig_milliseconds(CLOCK_MONOTONIC_COARSE);
     pthread_mutex_lock(&list->lock);
     deadline *each = NULL;
     LIST_FOREACH(each, &list->all, link) {

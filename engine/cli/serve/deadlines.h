@@ -28,8 +28,6 @@ typedef struct deadlines {
     LIST_HEAD(, deadline) all;
 } deadlines;
 
-uint64_t clock_nanoseconds(void);
-
 void deadlines_add(deadlines *list, deadline *added, int fd);
 /* Call it before the socket is closed, and its number used again. */
 void deadlines_remove(deadlines *list, deadline *removed);

@@ -1,6 +1,8 @@
 /* Between libmicrohttpd and the routes: collects a body within the limits, and sends the reply. */
 #include "exchange.h"
 
+#include "base/clock.h"
+
 #include <stdlib.h>
 
 /* A connection keeps buffers up to this size, and holds them outside the shared budget. */
@@ -127,13 +129,13 @@ static enum MHD_Result send_reply(const exchange *ex) {
 
 static enum MHD_Result answer(worker *self, struct MHD_Connection *http, connection *own,
                               const char *method) {
-    uint64_t began = clock_nanoseconds();
+    uint64_t began = ig_nanoseconds(CLOCK_MONOTONIC);
     deadline_enter(&own->deadline, PHASE_SCAN);
     exchange ex = open_exchange(self, http, own);
     write_reply(&ex, method, own->fate);
     setup_release(&self->service->setup);
     counters_add_request(&self->counters, own->route->group, ex.status, own->body.size,
-                         clock_nanoseconds() - began);
+                         ig_nanoseconds(CLOCK_MONOTONIC) - began);
     drop_body(self->service, own);
     deadline_enter(&own->deadline, PHASE_REQUEST);
     return send_reply(&ex);

@@ -4,9 +4,7 @@
 #include "withhold.h"
 
 void refuse_docker(exchange *ex, const char *message) {
-    ig_buffer_add_string(ex->reply, "{\"content\":");
-    cli_add_text_blocks(ex->reply, ig_text_of(message));
-    ig_buffer_add_string(ex->reply, ",\"isError\":true}");
+    cli_add_error_result(ex->reply, ig_text_of(message));
 }
 
 static void check_call(review *self, const ig_json *params, ig_text field) {

@@ -2,6 +2,7 @@
 #include "service.h"
 
 #include "base/base.h"
+#include "base/clock.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -33,10 +34,6 @@ int service_take_signals(void) {
     sigaddset(&set, SIGINT);
     sigaddset(&set, SIGTERM);
     return sigprocmask(SIG_BLOCK, &set, NULL) == 0 ? signalfd(-1, &set, SFD_CLOEXEC) : -1;
-}
-
-static uint64_t now_milliseconds(void) {
-    return clock_nanoseconds() / 1000000;
 }
 
 /* Past the limit, new clients wait in the kernel's queue. */
@@ -77,7 +74,7 @@ static bool obey_signal(service *self, int signals) {
 }
 
 static void serve_until_stopped(service *self, acceptor *door, int signals) {
-    uint64_t swept = now_milliseconds();
+    uint64_t swept = ig_milliseconds(CLOCK_MONOTONIC);
     for (;;) {
         struct pollfd watched[] = {{.fd = signals, .events = POLLIN},
                                    {.fd = door->listener, .events = POLLIN}};
@@ -86,8 +83,8 @@ static void serve_until_stopped(service *self, acceptor *door, int signals) {
             accept_waiting(self, door);
         if (watched[0].revents && !obey_signal(self, signals))
             return;
-        if (now_milliseconds() - swept >= SWEEP_EVERY) {
-            swept = now_milliseconds();
+        if (ig_milliseconds(CLOCK_MONOTONIC) - swept >= SWEEP_EVERY) {
+            swept = ig_milliseconds(CLOCK_MONOTONIC);
             cut_off_late_clients(self, door->is_full ? CROWDED_IDLE : IDLE_LIMIT);
         }
     }
@@ -96,8 +93,9 @@ static void serve_until_stopped(service *self, acceptor *door, int signals) {
 /* Each reply now closes its connection. A request has one time-out to arrive and one to leave. */
 static void drain(service *self) {
     cli_fail("stopping once the requests under way are answered");
-    uint64_t end = now_milliseconds() + 2 * self->options.timeout_seconds * 1000 + LAST_CALL;
-    while (self->connections && now_milliseconds() < end) {
+    uint64_t end =
+        ig_milliseconds(CLOCK_MONOTONIC) + 2 * self->options.timeout_seconds * 1000 + LAST_CALL;
+    while (self->connections && ig_milliseconds(CLOCK_MONOTONIC) < end) {
         cut_off_late_clients(self, LAST_CALL);
         (void)poll(NULL, 0, BUSY_TICK);
     }

@@ -26,6 +26,12 @@ static inline bool ig_text_is(ig_text text, const char *string) {
     return ig_text_equal(text, ig_text_of(string));
 }
 
+/* Orders texts by their bytes. Neither may be absent. */
+static inline int ig_text_compare(ig_text a, ig_text b) {
+    int order = memcmp(a.data, b.data, IG_MIN(a.size, b.size));
+    return order ? order : (a.size > b.size) - (a.size < b.size);
+}
+
 /* Whether it holds nothing but JSON's white space. */
 static inline bool ig_text_is_blank(ig_text text) {
     for (size_t i = 0; i < text.size; i++)

@@ -1,8 +1,7 @@
 /* Streams a layer's letters through Hyperscan, and follows up each literal that it finds. */
 #include "base/base.h"
+#include "base/clock.h"
 #include "detect/layer.h"
-
-#include <time.h>
 
 /* Bytes decoded on each side of a cue, and how far on the same decoding serves later cues. */
 enum { CUE_CONTEXT = 300, CUE_STRIDE = 900 };
@@ -35,12 +34,6 @@ static void try_anchor(ig_layer *layer, const ig_db_anchor *anchor, ig_span phra
     ig_report match = {variant->rule, ig_note_at(letters, span.start)->offset,
                        (uint64_t)last->offset + last->size};
     ig_layer_report(layer, &letters->view, match, via);
-}
-
-static uint64_t nanoseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
 /* Each shift is a kind of its own, or a word in one would hide nearby text in another. */
@@ -89,10 +82,10 @@ static void follow_literal(ig_layer *layer, uint32_t id, uint32_t literal_end) {
     const ig_db *db = layer->detector->db;
     ig_trigger_cost *costs = layer->detector->costs;
     for (uint32_t i = db->literals[id]; i < db->literals[id + 1]; i++) {
-        uint64_t start = costs ? nanoseconds() : 0;
+        uint64_t start = costs ? ig_nanoseconds(CLOCK_MONOTONIC) : 0;
         follow_trigger(layer, &db->triggers[i], literal_end);
         if (costs) {
-            costs[i].nanoseconds += nanoseconds() - start;
+            costs[i].nanoseconds += ig_nanoseconds(CLOCK_MONOTONIC) - start;
             costs[i].hits++;
         }
     }

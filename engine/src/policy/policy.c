@@ -21,9 +21,7 @@ struct ig_policy {
 };
 
 static int compare_names(const void *left, const void *right) {
-    const ig_text *a = left, *b = right;
-    int order = memcmp(a->data, b->data, IG_MIN(a->size, b->size));
-    return order ? order : (a->size > b->size) - (a->size < b->size);
+    return ig_text_compare(*(const ig_text *)left, *(const ig_text *)right);
 }
 
 const ig_settings *ig_policy_settings(const ig_policy *policy, ig_text agent) {
