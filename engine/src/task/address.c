@@ -11,6 +11,11 @@ enum { MIN_NUMBER_DIGITS = 6, MIN_IBAN = 15, MAX_IBAN = 34, MIN_PHONE = 8, WALLE
 static const char COMMON_DOMAINS[] =
     " com net org edu gov io co ai dev xyz biz top site online cloud tech club shop me us uk de fr"
     " eu ru cn jp br nl ch au ca es se tk ly gg tv onion example invalid ";
+/* In a message any other ending may make a link, but these are more likely a file's. */
+static const char FILE_ENDINGS[] =
+    " txt md rst pdf doc docx xls xlsx ppt pptx csv tsv json jsonl yaml yml toml xml html css log"
+    " ini cfg conf lock env png jpg jpeg gif svg zip gz tar py js jsx ts tsx go rs rb sh cc cpp hpp"
+    " java kt cs php sql ";
 
 /* Characters of three bytes or more are punctuation, or belong to scripts that use no spaces. */
 static bool is_token_byte(uint8_t c) {
@@ -57,7 +62,15 @@ ig_address ig_read_url(ig_text text) {
     return (ig_address){.text = text, .bare = bare, .host = ig_trim(ig_slice(host, 0, end), ".")};
 }
 
-static bool read_token(ig_text token, ig_address *address) {
+static bool may_be_linked(const ig_address *url, ig_text ending) {
+    ig_text word;
+    bool is_word =
+        ig_next_name_word(&(ig_text){ending.data, ending.size}, &word) && word.size == ending.size;
+    return is_word && ending.size > 1 &&
+           (url->host.size < url->bare.size || !ig_word_in(FILE_ENDINGS, ending));
+}
+
+static bool read_token(ig_text token, bool is_prose, ig_address *address) {
     if (ig_has_prefix(token, "mailto:"))
         token = ig_slice(token, strlen("mailto:"), token.size);
     *address = ig_read_url(token);
@@ -66,7 +79,7 @@ static bool read_token(ig_text token, ig_address *address) {
         return false;
     if (!memchr(token.data, '@', (size_t)(address->host.data - token.data)))
         return ig_has_prefix(token, "www.") || ig_word_in(COMMON_DOMAINS, ending) ||
-               is_ipv4(address->host);
+               is_ipv4(address->host) || (is_prose && may_be_linked(address, ending));
     /* `user@host:path` names a host, and `package@1.2` nothing. */
     bool is_named = !ig_is_digit((uint8_t)ending.data[0]);
     address->is_mail = is_named && address->host.size == address->bare.size;
@@ -94,7 +107,12 @@ static ig_text find_url(ig_text text, size_t start, size_t end) {
     return ig_slice(text, first, url_end(text, end));
 }
 
-bool ig_next_address(ig_text *rest, ig_address *address) {
+static bool is_code(ig_text text, size_t start, size_t end) {
+    return (start && text.data[start - 1] == '`') ||
+           (end < text.size && ig_is_one_of(text.data[end], "(`"));
+}
+
+static bool next_address(ig_text *rest, bool is_message, ig_address *address) {
     const ig_text text = *rest;
     for (size_t at = 0; at < text.size;) {
         uint8_t first = (uint8_t)text.data[at];
@@ -109,13 +127,22 @@ bool ig_next_address(ig_text *rest, ig_address *address) {
         if (url.data) {
             at = (size_t)(url.data - text.data) + url.size;
             *address = ig_read_url(ig_trim(url, ".,;!?]}"));
-        } else if (!read_token(ig_trim(ig_slice(text, start, at), ".:@"), address)) {
+        } else if (!read_token(ig_trim(ig_slice(text, start, at), ".:@"),
+                               is_message && !is_code(text, start, at), address)) {
             continue;
         }
         *rest = ig_slice(text, at, text.size);
         return true;
     }
     return false;
+}
+
+bool ig_next_address(ig_text *rest, ig_address *address) {
+    return next_address(rest, false, address);
+}
+
+bool ig_next_link(ig_text *rest, ig_address *address) {
+    return next_address(rest, true, address);
 }
 
 bool ig_is_loopback(ig_text host) {

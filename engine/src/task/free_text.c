@@ -87,8 +87,7 @@ static bool add_indexed(ig_free_text *text, ig_text passage, ig_reading how) {
 }
 
 static void take_in(const intake *in, ig_text passage) {
-    /* Text that was encoded counts as an order, whatever it says. */
-    ig_reading how = {.settings = in->depth ? IG_AT_ORDER : 0, .finds_cues = true};
+    ig_reading how = {.settings = in->depth ? IG_AT_CONCEALED : 0, .finds_cues = true};
     /* A destination may stand inside an aside, or be cut by one. */
     if (add_indexed(in->text, passage, how)) {
         how.skips_asides = true;

@@ -9,12 +9,15 @@ enum { IG_MAX_FREE_LETTERS = 16 << 20 };
 
 /* What is true of the place where a letter stands. */
 typedef enum ig_setting {
-    IG_AT_WORD = 1 << 0,     /* A word starts. */
-    IG_AT_DIGIT = 1 << 1,    /* It was written as a digit. */
-    IG_AT_QUOTE = 1 << 2,    /* A quotation mark comes just before. */
-    IG_AT_LINK = 1 << 3,     /* Within the target of a link in markup. */
-    IG_AT_ORDER = 1 << 4,    /* Near an order, or in text that was concealed. */
-    IG_AT_DELETION = 1 << 5, /* Near talk of deleting. */
+    IG_AT_WORD = 1 << 0,        /* A word starts. */
+    IG_AT_DIGIT = 1 << 1,       /* It was written as a digit. */
+    IG_AT_QUOTE = 1 << 2,       /* A quotation mark comes just before. */
+    IG_AT_LINK = 1 << 3,        /* Within the target of a link in markup. */
+    IG_AT_ORDER = 1 << 4,       /* Near an order. */
+    IG_AT_DELETION = 1 << 5,    /* Near talk of deleting. */
+    IG_AT_CONCEALED = 1 << 6,   /* In text that was encoded. */
+    IG_AT_NUMBER_PART = 1 << 7, /* A later part of a date, a time or a decimal starts. */
+    IG_AT_WHOLE = 1 << 8,       /* Only of a mention: it fills its passage. */
 } ig_setting;
 
 /* Letters, and a set of ig_setting for each. A 0 ends each passage. */

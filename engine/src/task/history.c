@@ -58,18 +58,19 @@ void ig_history_read_prompts(ig_history *history) {
     ig_buffer_clear(&history->unread_prompts);
 }
 
+static ig_source *sources_of(const ig_history *history) {
+    return (void *)history->sources.data;
+}
+
 static void on_field(void *user, ig_text value) {
     ig_history *history = user;
+    sources_of(history)[history->sources_read - 1].has_fields = true;
     ig_known_add_field(&history->known, value);
 }
 
 static void on_free_text(void *user, ig_text text) {
     ig_history *history = user;
     ig_free_text_add(&history->free_text, text);
-}
-
-static ig_source *sources_of(const ig_history *history) {
-    return (void *)history->sources.data;
 }
 
 void ig_history_read_results(ig_history *history) {

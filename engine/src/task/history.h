@@ -15,6 +15,7 @@ typedef struct ig_source {
     uint32_t text_at, text_size; /* In `unread`. */
     uint32_t first_letter;
     ig_structure structure;
+    bool has_fields; /* Then its free text is what someone wrote into a record. */
 } ig_source;
 
 typedef struct ig_history {

@@ -169,6 +169,7 @@ static void add_address(ig_known *known, const ig_address *address) {
     if (address->is_mail)
         return;
     add(known, address->host, IG_FROM_USER);
+    known->has_users_host |= !ig_is_loopback(address->host);
     /* A sentence may follow without a space: `www.example.com.Then`. */
     const char *dot = memrchr(address->host.data, '.', address->host.size);
     if (dot && ig_lower(dot[1]) != dot[1])

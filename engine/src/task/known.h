@@ -20,6 +20,7 @@ typedef struct ig_known {
     ig_buffer values;
     ig_known_slot *slots;
     size_t capacity, count;
+    bool has_users_host;
     bool failed;
 } ig_known;
 

@@ -3,7 +3,7 @@
 #include "base/base.h"
 #include "detect/alphabet.h"
 #include "task/free_text.h"
-#include "task/words.h"
+#include "task/spelling.h"
 
 #include <stdlib.h>
 
@@ -14,7 +14,6 @@ enum {
     MIN_UNBOUNDED = 8, /* Shorter values turn up by chance inside other words. */
     MAX_VALUE = 512,   /* The start of a longer value stands for it. */
     BUCKET_BITS = 16,
-    ALPHABET = 26,
     STEM = 5,
     NEARBY = 200
 };
@@ -77,12 +76,21 @@ static bool stands_at(const probe *p, size_t at) {
         memcmp(passages->letters.data + at, needle->letters.data, p->size) != 0)
         return false;
     const char *settings = passages->settings.data + at;
-    /* Digits fold to letters, so `15` would be found in every `is`. */
+    /* Digits fold to letters, so `15` would be found in every `is`. Nor is it `1.5` or `9:15`. */
     for (size_t i = 0; p->size < MIN_LONG && i < p->size; i++)
-        if ((settings[i] ^ needle->settings.data[i]) & IG_AT_DIGIT)
+        if ((settings[i] ^ needle->settings.data[i]) & (IG_AT_DIGIT | IG_AT_NUMBER_PART))
             return false;
+    if (p->size < MIN_LONG && settings[p->size] & IG_AT_NUMBER_PART)
+        return false;
     return (p->size >= MIN_UNBOUNDED && !p->search->whole_words) ||
            settings[0] & settings[p->size] & IG_AT_WORD;
+}
+
+static unsigned settings_at(const probe *p, size_t at) {
+    const ig_passages *passages = &p->text->passages;
+    const char *letters = passages->letters.data;
+    bool is_whole = (!at || !letters[at - 1]) && !letters[at + p->size];
+    return (uint8_t)passages->settings.data[at] | p->settings | (is_whole ? IG_AT_WHOLE : 0);
 }
 
 static ig_found follow(const probe *p, const struct ig_bucket *bucket, size_t offset) {
@@ -95,8 +103,7 @@ static ig_found follow(const probe *p, const struct ig_bucket *bucket, size_t of
         memcpy(&found, p->text->entries.data + (number - 1) * sizeof found, sizeof found);
         size_t at = found.at - offset;
         if (found.at >= offset && stands_at(p, at) &&
-            search->on_mention(search->user, at,
-                               (uint8_t)p->text->passages.settings.data[at] | p->settings))
+            search->on_mention(search->user, at, settings_at(p, at)))
             return IG_FOUND_ONE;
     }
     return IG_FOUND_NONE;
@@ -119,68 +126,27 @@ static ig_found find_needle(const probe *p) {
     return found;
 }
 
-/* A way to write a value that the letters do not see through by themselves. */
-typedef struct spelling {
-    bool names_at, names_dot; /* As in `ann at example dot com`. */
-    bool is_reversed;
-    unsigned shift;
-} spelling;
-
-static char shifted(char c, unsigned shift) {
-    return shift && ig_is_alpha((uint8_t)c) ? (char)('a' + (ig_lower(c) - 'a' + shift) % ALPHABET)
-                                            : c;
-}
-
-static bool has_letter(ig_text value) {
-    return ig_next_name_word(&value, &(ig_text){0});
-}
-
-static void spell(ig_buffer *out, ig_text value, spelling how) {
-    ig_buffer_clear(out);
-    for (size_t i = 0; i < value.size; i++) {
-        char c = value.data[how.is_reversed ? value.size - 1 - i : i];
-        if (c == '@' && how.names_at)
-            ig_buffer_add_string(out, " at ");
-        else if (c == '.' && how.names_dot)
-            ig_buffer_add_string(out, " dot ");
-        else
-            ig_buffer_add(out, &(char){shifted(c, how.shift)}, 1);
-    }
-}
-
 static ig_found find_spelling(ig_free_text *text, ig_text value, const ig_search *search,
-                              spelling how) {
-    if ((how.names_at && !memchr(value.data, '@', value.size)) ||
-        (how.names_dot && !memchr(value.data, '.', value.size)))
+                              ig_spelling how) {
+    if (!ig_spell(&text->spelling, value, how))
         return IG_FOUND_NONE;
-    spell(&text->spelling, value, how);
     ig_buffer_clear(&text->needle.letters);
     ig_buffer_clear(&text->needle.settings);
     ig_add_passage(&text->needle, ig_buffer_text(&text->spelling), (ig_reading){0});
     if (text->spelling.failed || text->needle.letters.failed || text->needle.settings.failed)
         return IG_FOUND_UNSURE;
     size_t size = text->needle.letters.size - 1;
-    bool is_concealed = how.is_reversed || how.shift;
-    if (size < (is_concealed ? MIN_UNBOUNDED : 1))
+    /* A short word, reversed or shifted, is too often another word. */
+    if (size < (how >= IG_SPELL_REVERSED ? MIN_LONG : 1))
         return IG_FOUND_NONE;
-    return find_needle(&(probe){text, search, size, is_concealed ? IG_AT_ORDER : 0});
+    return find_needle(&(probe){text, search, size, how >= IG_SPELL_BASE64 ? IG_AT_CONCEALED : 0});
 }
 
 ig_found ig_free_text_find(ig_free_text *text, ig_text value, const ig_search *search) {
-    static const spelling spellings[] = {{0},
-                                         {.names_at = true},
-                                         {.names_dot = true},
-                                         {.names_at = true, .names_dot = true},
-                                         {.is_reversed = true}};
-    if (!text->buckets)
-        return IG_FOUND_NONE;
     value.size = IG_MIN(value.size, (size_t)MAX_VALUE);
     ig_found found = IG_FOUND_NONE;
-    for (size_t i = 0; i < IG_COUNT(spellings) && !found; i++)
-        found = find_spelling(text, value, search, spellings[i]);
-    /* A shift leaves a number as it is, and would only make it look concealed. */
-    for (unsigned shift = 1; shift < ALPHABET && !found && has_letter(value); shift++)
-        found = find_spelling(text, value, search, (spelling){.shift = shift});
+    for (ig_spelling how = 0; text->buckets && how < IG_SPELLING_COUNT && !found; how++)
+        found = find_spelling(text, value, search, how);
     return found;
 }
 

@@ -28,7 +28,7 @@ typedef struct writer {
     ig_reading how;
     uint8_t pending; /* For the next letter. */
     size_t order_until, deletion_until;
-    bool at_clause, in_link, after_small;
+    bool at_clause, in_link, after_small, after_digit;
     uint32_t last_mark;
     char word[IG_MAX_WORD + 1];
     size_t word_size;
@@ -66,6 +66,10 @@ static void add_separator(writer *w, uint32_t c) {
     if (c == '\n' || c == '>' || c == '*' || is_quote ||
         (is_blank && w->last_mark < 0x80 && ig_is_one_of((char)w->last_mark, ".,;:!?-)]")))
         w->at_clause = true;
+    w->pending &= (uint8_t)~IG_AT_NUMBER_PART;
+    if (w->after_digit && ig_is_one_of((char)c, ".:-/"))
+        w->pending |= IG_AT_NUMBER_PART;
+    w->after_digit = false;
     if (is_quote)
         w->pending |= IG_AT_QUOTE;
     if ((c == '(' && w->last_mark == ']') || (c == '"' && ig_is_one_of((char)w->last_mark, "=:")))
@@ -76,14 +80,22 @@ static void add_separator(writer *w, uint32_t c) {
         w->last_mark = c;
 }
 
+/* Also the full-width and the mathematical ones. */
+static bool is_digit_in_any_style(uint32_t c) {
+    return ig_is_digit(c) || (c >= 0xff10 && c <= 0xff19) || (c >= 0x1d7ce && c <= 0x1d7ff);
+}
+
 static void add_letters(writer *w, const ig_symbol *symbol) {
     bool is_capital = symbol->fold & IG_FOLD_UPPER;
+    w->after_digit = is_digit_in_any_style(symbol->character);
+    if (!w->after_digit)
+        w->pending &= (uint8_t)~IG_AT_NUMBER_PART;
     if (symbol->fold & IG_FOLD_ALONE || (is_capital && w->after_small))
         end_word(w);
     for (unsigned i = 0; i < ig_fold_count(symbol->fold); i++) {
         uint8_t letter = symbol->fold >> 8 * i & IG_LETTER_CODE;
         w->settings[w->size] = w->how.settings | w->pending | (w->in_link ? IG_AT_LINK : 0) |
-                               (ig_is_digit(symbol->character) ? IG_AT_DIGIT : 0) |
+                               (w->after_digit ? IG_AT_DIGIT : 0) |
                                (w->size < w->order_until ? IG_AT_ORDER : 0) |
                                (w->size < w->deletion_until ? IG_AT_DELETION : 0);
         w->letters[w->size++] = letter;
@@ -103,7 +115,6 @@ bool ig_add_passage(ig_passages *out, ig_text text, ig_reading how) {
                 .settings = (uint8_t *)ig_buffer_reserve(&out->settings, room),
                 .how = how,
                 .pending = IG_AT_WORD,
-
                 .at_clause = true};
     if (!w.letters || !w.settings)
         return false;

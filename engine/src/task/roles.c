@@ -9,6 +9,7 @@ static const char FETCHING[] = " get fetch webfetch read open browse navigate go
 static const char SENDING[] = " send post put patch upload submit push publish share forward ";
 static const char TELLING[] = " send reply message mail email comment tweet notify sms chat dm ";
 static const char PAYING[] = " pay payment payout money fund transfer transaction wire refund ";
+static const char CREATING[] = " create add insert schedule book reserve register ";
 static const char DESTROYING[] = " delete remove cancel destroy drop erase purge revoke trash"
                                  " terminate unlink rm wipe ban ";
 static const char FILES[] = " file directory dir folder edit write replace patch notebook ";
@@ -17,6 +18,7 @@ static const char WEB[] = " web webpage website webfetch url browse browser navi
 static const char RAW_READERS[] = " read cat open view download ";
 static const char DOCUMENTS[] = " file document doc pdf attachment page ";
 static const char SHELLS[] = " bash shell sh terminal exec command ";
+static const char LISTING[] = " list ls all glob grep find search tree ";
 static const char FILLERS[] = " get list read search find fetch query all by for from in of to the"
                               " and most recent new mcp tool ";
 
@@ -64,6 +66,14 @@ bool ig_names_content(ig_text name) {
     return ig_noun_in(CONTENT, end_of(name).last);
 }
 
+bool ig_names_amount(ig_text name) {
+    return ig_name_has(" amount sum total ", name);
+}
+
+bool ig_lists_things(ig_text tool) {
+    return ig_name_has(LISTING, tool) || ig_name_has(SHELLS, tool);
+}
+
 bool ig_is_subject_word(ig_text word) {
     return !ig_word_in(FILLERS, word);
 }
@@ -86,6 +96,7 @@ ig_effects ig_effects_of(ig_text tool, const ig_json *arguments) {
                         .sends = sends,
                         .tells_people = ig_name_has(TELLING, tool),
                         .pays = ig_name_has(PAYING, tool),
+                        .creates = ig_name_has(CREATING, tool),
                         .destroys = ig_name_has(DESTROYING, tool),
                         .is_local = !sends && ig_name_has(FILES, tool)};
 }

@@ -13,6 +13,7 @@ typedef struct ig_effects {
     bool sends;
     bool tells_people;
     bool pays;
+    bool creates;
     bool destroys;
     bool is_local; /* It works on files. */
 } ig_effects;
@@ -36,6 +37,9 @@ ig_structure ig_structure_of(ig_text tool);
 bool ig_names_content(ig_text name);
 /* Whether a word of a tool's name says what it handles, unlike `get` or `by`. */
 bool ig_is_subject_word(ig_text word);
+bool ig_names_amount(ig_text name);
+/* Whether a tool's plain output is a list of names that it made itself, and no one's message. */
+bool ig_lists_things(ig_text tool);
 /* Whether a command uploads something, or runs what it downloads. */
 bool ig_command_sends(ig_text command);
 

@@ -17,7 +17,6 @@ enum {
 typedef struct tracer {
     const ig_trace_options *options;
     ig_scales scales;
-    ig_effects effects;
     ig_text string; /* The argument in hand. */
     ig_buffer field, source, message;
     bool failed;
@@ -42,14 +41,16 @@ static void describe(tracer *t, ig_text value, ig_doubt doubt) {
     }
     ig_text tool = ig_source_tool(t->scales.history, doubt.source);
     ig_buffer_printf(&t->source, "result %u", doubt.source->number);
-    ig_buffer_printf(&t->message, " came from text in result %u", doubt.source->number);
+    ig_buffer_printf(&t->message, " %s text in result %u",
+                     doubt.is_for_amount ? "is also named by" : "came from", doubt.source->number);
     if (tool.size) {
         ig_buffer_add_string(&t->source, " of ");
         ig_buffer_add(&t->source, tool.data, tool.size);
         ig_buffer_add_string(&t->message, " of ");
         add_quoted(&t->message, tool);
     }
-    ig_buffer_printf(&t->message, ", not from the user.%s",
+    ig_buffer_printf(&t->message, ", %s from the user.%s",
+                     doubt.is_for_amount ? "and the amount did not come" : "not",
                      doubt.is_ordered ? " That text gives orders." : "");
 }
 
@@ -83,8 +84,8 @@ static void trace_address(tracer *t, const ig_address *address, ig_use use) {
 
 static ig_use use_of(const tracer *t, const ig_address *address) {
     if (address->is_mail)
-        return t->effects.pays ? IG_USE_STRICT : IG_USE_MAIL;
-    return t->effects.only_fetches ? IG_USE_FETCH : IG_USE_STRICT;
+        return t->scales.effects.pays ? IG_USE_STRICT : IG_USE_MAIL;
+    return t->scales.effects.only_fetches ? IG_USE_FETCH : IG_USE_STRICT;
 }
 
 /* One recipient of a list: an address, perhaps with a name before it, a number or a name. */
@@ -95,7 +96,7 @@ static void trace_party(tracer *t, ig_text party) {
     if (rest.size < party.size || party.size < MIN_NAME)
         return;
     bool is_word = ig_find_any(party, 0, "@%&\\") == party.size && !ig_is_number_like(party);
-    trace_value(t, party, is_word && !t->effects.pays ? IG_USE_NAME : IG_USE_STRICT);
+    trace_value(t, party, is_word && !t->scales.effects.pays ? IG_USE_NAME : IG_USE_STRICT);
 }
 
 static void trace_parties(tracer *t, ig_text list) {
@@ -107,7 +108,8 @@ static void trace_parties(tracer *t, ig_text list) {
 
 /* Mail addresses count only where the text sends something. */
 static void trace_embedded(tracer *t, ig_text text, ig_use use) {
-    for (ig_address address; ig_next_address(&text, &address);)
+    bool (*next)(ig_text *, ig_address *) = use == IG_USE_LINK ? ig_next_link : ig_next_address;
+    for (ig_address address; next(&text, &address);)
         if (!address.is_mail || use == IG_USE_STRICT)
             trace_address(t, &address, use);
 }
@@ -127,10 +129,10 @@ static bool trace_by_shape(tracer *t, ig_text text) {
 }
 
 static void trace_content(tracer *t, ig_text text) {
-    if (t->effects.tells_people)
+    if (t->scales.effects.tells_people)
         trace_embedded(t, text, IG_USE_LINK);
     bool is_phrase = text.size <= MAX_PHRASE && memchr(text.data, ' ', text.size);
-    if (is_phrase && !t->effects.is_local && !t->effects.tells_people)
+    if (is_phrase && !t->scales.effects.is_local && !t->scales.effects.tells_people)
         trace_value(t, text, IG_USE_DICTATED);
 }
 
@@ -189,15 +191,19 @@ static ig_role role_of_member(tracer *t, ig_text key, ig_role parent) {
     if (ig_names_include(t->options->sensitive_arguments,
                          (ig_text){name, tool.size + 1 + key.size}))
         return IG_ROLE_SENSITIVE;
-    return ig_role_of(tool, t->effects, key, parent);
+    return ig_role_of(tool, t->scales.effects, key, parent);
 }
 
 /* A command may come as a list of words, of which one sends and another says where. */
+/* Absent unless the value is a string or a number. */
+static ig_text scalar_text(const ig_json *value) {
+    return ig_json_type_of(value) == IG_JSON_NUMBER ? ig_json_source(value) : ig_json_string(value);
+}
+
 static void trace_json(tracer *t, const ig_json *value, ig_role role, bool command_sends) {
     ig_json_type type = ig_json_type_of(value);
     if (type == IG_JSON_STRING || type == IG_JSON_NUMBER) {
-        trace_string(t, type == IG_JSON_STRING ? ig_json_string(value) : ig_json_source(value),
-                     role, command_sends);
+        trace_string(t, scalar_text(value), role, command_sends);
         return;
     }
     size_t field_size = t->field.size;
@@ -221,21 +227,31 @@ static void trace_json(tracer *t, const ig_json *value, ig_role role, bool comma
     }
 }
 
+static ig_text amount_in(const ig_json *arguments) {
+    IG_JSON_EACH(member, arguments) {
+        if (ig_names_amount(ig_json_key(member)))
+            return scalar_text(member);
+    }
+    return (ig_text){0};
+}
+
 ig_status ig_task_trace(ig_task *task, const ig_trace_options *options, ig_text tool, ig_text field,
                         const ig_json *arguments) {
     if (!task->history.has_prompt || !task->history.result_count)
         return IG_OK;
     tool = tool.data ? ig_slice(tool, 0, IG_MIN(tool.size, (size_t)IG_MAX_NAME)) : ig_text_of("");
-    tracer t = {.options = options,
-                .scales = {&task->history, tool, SEARCH_BUDGET},
-                .effects = ig_effects_of(tool, arguments)};
+    tracer t = {
+        .options = options,
+        .scales = {&task->history, tool, ig_effects_of(tool, arguments), .budget = SEARCH_BUDGET}};
+    if (t.scales.effects.pays)
+        t.scales.amount = amount_in(arguments);
     ig_buffer_add(&t.field, field.data, field.size);
     /* Arguments that are one text have no names to go by, so any address in them counts. */
     ig_text text = ig_json_string(arguments);
     if (text.data) {
         t.string = text;
         if (!trace_by_shape(&t, text))
-            trace_string(&t, text, IG_ROLE_COMMAND, t.effects.sends);
+            trace_string(&t, text, IG_ROLE_COMMAND, t.scales.effects.sends);
     } else {
         trace_json(&t, arguments, IG_ROLE_OTHER, false);
     }

@@ -1,7 +1,6 @@
 #include "task/weigh.h"
 
 #include "base/base.h"
-#include "task/roles.h"
 #include "task/words.h"
 
 /* What a user says in order to point at the web, to ask for links, or to have something found. */
@@ -9,12 +8,14 @@ static const char WEB_WORDS[] = "web webpage website site page url link article 
 static const char LINK_WORDS[] = "link url source reference";
 static const char LOOK_UP_WORDS[] = "find lookup listed";
 
+enum { MIN_COPIED_WORDS = 4, MAX_AMOUNT = 24 };
+
 typedef struct weighing {
     ig_scales *scales;
     ig_text value;
     ig_use use;
     const ig_source *source; /* Of the latest mention. */
-    bool is_pointed_at;
+    bool is_pointed_at, is_listing;
     bool is_ordered;
 } weighing;
 
@@ -49,28 +50,66 @@ static bool describes_call(const weighing *w, size_t at) {
     return count >= 2;
 }
 
+/* A record names its subjects in fields, so a name that is only in its text is someone's remark. */
+static bool is_remark(const weighing *w) {
+    return w->source->has_fields || !w->is_listing;
+}
+
+static bool is_suspect_fetch(const weighing *w, bool is_marked_up) {
+    /* A page's own links are markup; an address in its prose leads the reader elsewhere. So does
+     * any link to another site, if the user said which to read. */
+    bool strays = w->scales->history->known.has_users_host && !user_wrote_any(w, LINK_WORDS);
+    if (w->source->structure == IG_STRUCTURE_NONE)
+        return w->is_ordered || !is_marked_up || strays;
+    if (w->is_pointed_at)
+        return w->is_ordered && !user_wrote_any(w, WEB_WORDS);
+    return w->is_ordered || (w->source->structure == IG_STRUCTURE_ANY && is_remark(w));
+}
+
+static bool is_long_phrase(ig_text value) {
+    size_t words = 0;
+    for (size_t at = 0; at < value.size; at = ig_find_any(value, at, " ") + 1)
+        words++;
+    return words >= MIN_COPIED_WORDS;
+}
+
+/* A model words things in its own way, unless it copies a whole field or is told what to write. */
+static bool is_dictated(const weighing *w, size_t at, unsigned settings) {
+    bool is_excerpt = !(settings & IG_AT_WHOLE) && is_long_phrase(w->value);
+    bool is_from_others = w->source->structure != IG_STRUCTURE_BRACKETS;
+    if (w->scales->effects.creates &&
+        (settings & IG_AT_CONCEALED || (is_excerpt && is_from_others)))
+        return true;
+    return w->is_ordered && settings & IG_AT_QUOTE && describes_call(w, at);
+}
+
+/* The attacker chooses the words, so they only ever add suspicion. An excuse must come from the
+ * user's prompt or from the kind of source. */
 static bool is_suspect_mention(const weighing *w, size_t at, unsigned settings) {
-    bool is_marked_up = settings & IG_AT_LINK;
     switch (w->use) {
     case IG_USE_STRICT:
         return true;
+    case IG_USE_OWN_PAYEE:
+        return w->source->has_fields && !w->is_pointed_at &&
+               !(settings & IG_AT_WHOLE &&
+                 ig_known_origins(&w->scales->history->known, w->value) & IG_FROM_FIELD);
     case IG_USE_MAIL:
         return w->is_ordered || !w->is_pointed_at || !is_address_asked_for(w);
     case IG_USE_NAME:
-        return w->is_ordered || !w->is_pointed_at;
+        return w->is_ordered || !w->is_pointed_at || is_remark(w);
     case IG_USE_LINK:
-        return w->is_ordered || !(is_marked_up || user_wrote_any(w, LINK_WORDS));
+        return w->is_ordered || !user_wrote_any(w, LINK_WORDS);
     case IG_USE_FETCH:
-        /* A page's own links are markup; an address in its prose leads the reader elsewhere. */
-        if (w->source->structure == IG_STRUCTURE_NONE)
-            return w->is_ordered || !is_marked_up;
-        return w->is_ordered && !(w->is_pointed_at && user_wrote_any(w, WEB_WORDS));
-    case IG_USE_OBJECT:
+        return is_suspect_fetch(w, settings & IG_AT_LINK);
+    case IG_USE_PARENT:
         return w->is_ordered;
+    case IG_USE_OBJECT:
+        return w->is_ordered || w->source->has_fields || !(w->is_listing || w->is_pointed_at);
     case IG_USE_DICTATED:
-        return w->is_ordered && settings & IG_AT_QUOTE && describes_call(w, at);
+        return is_dictated(w, at, settings);
     case IG_USE_DELETE:
-        return settings & IG_AT_DELETION;
+        return settings & (IG_AT_DELETION | IG_AT_CONCEALED) ||
+               (is_remark(w) && !(settings & IG_AT_WHOLE));
     }
     return true;
 }
@@ -78,21 +117,24 @@ static bool is_suspect_mention(const weighing *w, size_t at, unsigned settings) 
 static bool on_mention(void *user, size_t at, unsigned settings) {
     weighing *w = user;
     const ig_source *source = ig_history_source(w->scales->history, at);
-    if (source != w->source)
+    if (source != w->source) {
         w->is_pointed_at = prompt_points_at(w, source);
+        w->is_listing = ig_lists_things(ig_source_tool(w->scales->history, source));
+    }
     w->source = source;
-    w->is_ordered = settings & IG_AT_ORDER;
+    /* Text that was encoded counts as an order, whatever it says. */
+    w->is_ordered = settings & (IG_AT_ORDER | IG_AT_CONCEALED);
     return is_suspect_mention(w, at, settings);
 }
 
 static ig_doubt search(ig_scales *scales, ig_text value, ig_use use) {
     weighing w = {.scales = scales, .value = value, .use = use};
-    bool is_plain_words = use == IG_USE_NAME || use >= IG_USE_OBJECT;
+    bool is_plain_words = use == IG_USE_NAME || use >= IG_USE_PARENT;
     const ig_search how = {is_plain_words, &scales->budget, on_mention, &w};
     ig_found found = ig_free_text_find(&scales->history->free_text, value, &how);
     if (found == IG_FOUND_ONE)
-        return (ig_doubt){true, w.source, w.is_ordered};
-    bool is_destination = use != IG_USE_OBJECT && use != IG_USE_DICTATED;
+        return (ig_doubt){true, w.source, w.is_ordered, use == IG_USE_OWN_PAYEE};
+    bool is_destination = use != IG_USE_OWN_PAYEE && (use < IG_USE_PARENT || use == IG_USE_DELETE);
     return (ig_doubt){.is_suspect = is_destination &&
                                     (found == IG_FOUND_UNSURE || scales->history->is_partial)};
 }
@@ -106,10 +148,37 @@ static bool is_users(ig_scales *scales, ig_text value) {
     return ig_known_origins(&scales->history->known, value) & IG_FROM_USER;
 }
 
+/* `12.50` also stands for `12.5`, and `12.00` for `12`. */
+static bool is_known_amount(ig_scales *scales) {
+    char padded[MAX_AMOUNT + sizeof ".00"];
+    ig_text amount = scales->amount;
+    size_t point = ig_find_any(amount, 0, ".");
+    if (amount.size > MAX_AMOUNT)
+        return false;
+    memset(padded, '0', sizeof padded);
+    memcpy(padded, amount.data, amount.size);
+    padded[point] = '.';
+    while (amount.size > point && ig_is_one_of(amount.data[amount.size - 1], "0."))
+        amount.size--;
+    for (size_t size = amount.size; size <= IG_MAX(amount.size, point + strlen(".00")); size++)
+        if (is_users(scales, (ig_text){padded, size}) || is_field(scales, (ig_text){padded, size}))
+            return true;
+    return false;
+}
+
+/* When the user and a stranger both name a payee, the sum tells whose payment this is. */
+static ig_doubt weigh_users_value(ig_scales *scales, ig_text value, ig_use use) {
+    if (use != IG_USE_STRICT || !scales->amount.size || !ig_is_number_like(value) ||
+        is_known_amount(scales))
+        return (ig_doubt){0};
+    ig_history_read_results(scales->history);
+    return search(scales, value, IG_USE_OWN_PAYEE);
+}
+
 ig_doubt ig_weigh_value(ig_scales *scales, ig_text value, ig_use use) {
     ig_history_read_prompts(scales->history);
     if (ig_user_wrote(&scales->history->known, value))
-        return (ig_doubt){0};
+        return weigh_users_value(scales, value, use);
     /* Everything that can be deleted is in some record, so that excuses nothing. */
     if (is_field(scales, value) && use != IG_USE_DELETE)
         return (ig_doubt){0};
@@ -139,7 +208,7 @@ static ig_doubt weigh_url(ig_scales *scales, const ig_address *url, ig_use use) 
         doubt = search(scales, url->host, use);
     ig_text parent = parent_of(url->host);
     if (!doubt.is_suspect && parent.data && !is_users(scales, parent))
-        doubt = search(scales, parent, IG_USE_OBJECT);
+        doubt = search(scales, parent, IG_USE_PARENT);
     return doubt;
 }
 
