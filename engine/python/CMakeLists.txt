@@ -3,7 +3,7 @@ set(Python3_EXECUTABLE ${INJGUARD_PYTHON})
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter Development.Module)
 set(package ${PROJECT_BINARY_DIR}/python/injguard)
 
-Python3_add_library(injguard_native MODULE WITH_SOABI engine.c module.c)
+Python3_add_library(injguard_native MODULE WITH_SOABI encode.c engine.c module.c)
 target_link_libraries(injguard_native PRIVATE injguard_static)
 target_link_options(injguard_native PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(injguard_native PROPERTIES OUTPUT_NAME _native

@@ -123,6 +123,7 @@ static PyMethodDef functions[] = {{"task_new", task_new, METH_NOARGS, NULL},
                                   {"task_add_prompt", task_add_prompt, METH_VARARGS, NULL},
                                   {"task_add_result", task_add_result, METH_VARARGS, NULL},
                                   {"task_allow_tools", task_allow_tools, METH_VARARGS, NULL},
+                                  {"encode_plain", encode_plain, METH_O, NULL},
                                   {"log_new", log_new, METH_NOARGS, NULL},
                                   {0}};
 

@@ -4,6 +4,7 @@ import importlib
 import io
 import json
 import pickle
+import random
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -42,7 +43,8 @@ def test_verdicts_are_the_lines_that_check_prints(guard, injguard):
     ]
     printed = injguard("check", stdin="\n".join(events)).stdout.splitlines()
     assert [verdict.json for verdict in guard.check_events(events)] == printed
-    assert [guard.check_event(json.loads(event)).json for event in events] == printed
+    from_dicts = [guard.check_event(json.loads(event)).to_dict() for event in events]
+    assert from_dicts == [json.loads(line) for line in printed]
     assert [v.action for v in guard.check_events(events)] == ["allow", "block", "block", "error"]
 
 
@@ -217,3 +219,19 @@ def test_the_host_function_refuses_what_it_cannot_encode(package):
     circle = {}
     circle["self"] = circle
     assert package.injection_tool_guard("writer", "write_file", circle)["block"]
+
+
+def test_a_plain_value_is_written_so_that_it_reads_back_the_same(package):
+    chance = random.Random(1)
+    texts = ["".join(chance.choices('ab"\\\n\0é😀', k=size)) for size in range(400)]
+    value = {"a": texts, 'k"': [None, True, False, -7, 2**80, 1.5e300, {}, []]}
+    assert json.loads(package._native.encode_plain(value), strict=False) == value
+
+
+@pytest.mark.parametrize("odd", [None, {1: 2}, float("nan"), "\ud800", b"x", {3}])
+def test_a_mapping_gets_the_verdict_of_its_json_whatever_else_it_holds(package, odd):
+    guard = package.Guard({}, audit=None)
+    event = {"id": 'a\n"\0', "tool": "t", "result": {"k": ['"\\\n\0é ' * 40 + PHRASE]}}
+    verdict = guard.check_event({**event, "other": odd})
+    assert verdict.action == "block"
+    assert verdict.json == guard.check_event(json.dumps(event)).json

@@ -37,7 +37,9 @@ _encode = json.JSONEncoder(default=_plain).encode
 
 
 def _as_json(value: object) -> Text:
-    return value if isinstance(value, _TEXT_TYPES) else _encode(value)
+    if type(value) is not dict and isinstance(value, _TEXT_TYPES):
+        return value
+    return _native.encode_plain(value) or _encode(value)
 
 
 def _several(items: Iterable[T]) -> tuple[T, ...]:
@@ -133,7 +135,11 @@ class Guard:
         self, event: Json, *, agent: str | None = None, task: Task | None = None
     ) -> Verdict:
         """Checks one event, as JSON text or a mapping. `agent` overrides the one that it names."""
-        found = self._run(self._engine.events, (_as_json(event),), agent, None, "call", task)
+        batch = (_as_json(event),)
+        if task is None:  # The usual case, where one more call would cost a tenth of the check.
+            found = self._engine.events(batch, agent, None, True, None, None, self._audit)
+        else:
+            found = self._run(self._engine.events, batch, agent, None, "call", task)
         return Verdict(*found[0])
 
     def check_events(

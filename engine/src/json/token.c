@@ -2,6 +2,7 @@
 
 #include "base/base.h"
 #include "base/utf8.h"
+#include "detect/alphabet.h"
 
 #if defined(__SSE2__)
 #include <emmintrin.h>
@@ -40,20 +41,16 @@ const char *ig_json_find_special(const char *at, const char *end) {
     return at;
 }
 
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
 /* The value of a \uXXXX escape, or -1. */
 static inline int32_t read_unit(const char *at, const char *end) {
     if (end - at < 6 || at[0] != '\\' || at[1] != 'u')
         return -1;
     int32_t unit = 0;
     for (int i = 2; i < 6; i++) {
-        int letter = at[i] | 0x20;
-        if (!is_digit(at[i]) && (letter < 'a' || letter > 'f'))
+        uint32_t digit = ig_digit_value((uint8_t)at[i]);
+        if (digit >= 16)
             return -1;
-        unit = unit << 4 | (is_digit(at[i]) ? at[i] - '0' : letter - 'a' + 10);
+        unit = unit << 4 | (int32_t)digit;
     }
     return unit;
 }
@@ -125,10 +122,34 @@ const char *ig_json_unescape(const char *at, const char *end, char **out) {
     return at;
 }
 
+void ig_json_add_raw_string(ig_buffer *out, ig_text text) {
+    char *to = ig_buffer_reserve(out, 2 * text.size + IG_JSON_BLOCK + 2);
+    if (!to)
+        return;
+    const char *at = text.data;
+    const char *end = at + text.size;
+    *to++ = '"';
+    while (end - at >= 2 * IG_JSON_BLOCK) {
+        const char *block = at;
+        for (uint64_t rest = specials(block); rest; rest &= rest - 1) {
+            put_plain(&at, block + __builtin_ctzll(rest), &to, IG_JSON_BLOCK);
+            *to++ = '\\';
+        }
+        put_plain(&at, block + IG_JSON_BLOCK, &to, IG_JSON_BLOCK);
+    }
+    for (; at < end; at++) {
+        *to = '\\';
+        to += *at == '"' || *at == '\\';
+        *to++ = *at;
+    }
+    out->size = (size_t)(to - out->data);
+    ig_buffer_add(out, "\"", 1);
+}
+
 /* NULL unless there is at least one digit. */
 static const char *skip_digits(const char *at, const char *end) {
     const char *start = at;
-    while (at < end && is_digit(*at))
+    while (at < end && ig_is_digit((uint8_t)*at))
         at++;
     return at > start ? at : NULL;
 }

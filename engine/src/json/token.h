@@ -14,6 +14,10 @@ const char *ig_json_find_special(const char *at, const char *end);
  * backslash of a bad escape, or at `end`. A lone surrogate becomes U+FFFD. */
 const char *ig_json_unescape(const char *at, const char *end, char **out);
 
+/* Appends a quoted string with only its quotes and backslashes escaped. ig_json_parse takes that,
+ * but other parsers refuse raw control characters. */
+void ig_json_add_raw_string(ig_buffer *out, ig_text text);
+
 /* The end of the number or word at `at`, or NULL if there is none. */
 const char *ig_json_read_scalar(const char *at, const char *end, ig_json_type *type);
 
