@@ -101,7 +101,13 @@ typedef struct cli_lines {
     ig_buffer buffer;
     size_t start, searched;
     bool is_skipping, is_at_end;
+    /* If set, this sees the dropped rest of a long line, in pieces that overlap by CLI_OVERLAP
+     * bytes, and the line is reported only at its end. */
+    void (*on_dropped)(void *user, ig_text piece);
+    void *user;
 } cli_lines;
+
+enum { CLI_OVERLAP = 32 };
 
 typedef enum cli_line_status {
     CLI_LINE,
@@ -116,6 +122,10 @@ cli_line_status cli_lines_next(cli_lines *lines, ig_text *line);
 /* Reads once, so it does not block after poll. False, with errno set, if that fails. */
 bool cli_lines_fill(cli_lines *lines);
 void cli_lines_free(cli_lines *lines);
+
+/* Windows PowerShell writes UTF-16, which would otherwise fail with a puzzling syntax error. */
+bool cli_is_utf16(ig_text start);
+#define CLI_UTF16_ADVICE "UTF-16; convert it to UTF-8 with iconv"
 
 /* ---- Output ---- */
 

@@ -32,6 +32,7 @@ typedef struct gate {
     cli_lines lines;
     ig_buffer out;
     bool is_text, colour;
+    bool hides_limit; /* The part of this line past the limit may say which tools are allowed. */
     int exit_code;
 } gate;
 
@@ -49,18 +50,31 @@ static void answer(gate *g, const ig_verdict *verdict) {
     ig_buffer_add(&g->out, "\n", 1);
 }
 
-static void refuse_long_line(gate *g, ig_text start) {
+static void search_dropped(void *user, ig_text piece) {
+    static const char *const KEYS[] = {"\"allowed_tools\"", "\"agent\""};
+    gate *g = user;
+    for (size_t i = 0; i < IG_COUNT(KEYS); i++)
+        g->hides_limit |= memmem(piece.data, piece.size, KEYS[i], strlen(KEYS[i])) != NULL;
+}
+
+static void refuse_long_line(gate *g, ig_text line) {
     ig_error error;
     ig_fail(&error, IG_ERR_LIMIT, "the event is larger than the limit of %zu MiB",
             IG_MAX_EVENT_BYTES >> 20);
-    answer(g, ig_check_unread(g->scanner, &g->guard.context, start, IG_ERR_LIMIT, error.message));
+    const ig_text start = {line.data, IG_MAX_EVENT_BYTES};
+    size_t seen = start.size - CLI_OVERLAP;
+    search_dropped(g, (ig_text){line.data + seen, line.size - seen});
+    const ig_context *context = &g->guard.context;
+    answer(g, g->hides_limit
+                  ? ig_check_cut_short(g->scanner, context, start, error.message)
+                  : ig_check_unread(g->scanner, context, start, IG_ERR_LIMIT, error.message));
+    g->hides_limit = false;
 }
 
-/* Windows PowerShell writes UTF-16, which would otherwise fail with a puzzling syntax error. */
 static const ig_verdict *check_line(gate *g, ig_text line) {
-    if (g->lines.number == 1 && line.size >= 2 && memcmp(line.data, "\xFF\xFE", 2) == 0)
+    if (g->lines.number == 1 && cli_is_utf16(line))
         return ig_check_unread(g->scanner, &g->guard.context, line, IG_ERR_PARSE,
-                               "the input is UTF-16; convert it to UTF-8 with iconv");
+                               "the input is " CLI_UTF16_ADVICE);
     return ig_check_event(g->scanner, &g->guard.context, line.data, line.size);
 }
 
@@ -84,7 +98,10 @@ static int answer_all(gate *g) {
 }
 
 int cmd_check(int argc, char **argv) {
-    gate g = {.lines = {.fd = STDIN_FILENO, .limit = IG_MAX_EVENT_BYTES}};
+    gate g = {.lines = {.fd = STDIN_FILENO,
+                        .limit = IG_MAX_EVENT_BYTES,
+                        .on_dropped = search_dropped,
+                        .user = &g}};
     cli_options options = {0};
     const cli_syntax syntax = {.help = HELP, .options = OPTIONS};
     while (cli_next_option(argc, argv, &syntax, &options) != -1)

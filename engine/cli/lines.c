@@ -32,6 +32,18 @@ static bool take_line(cli_lines *lines, ig_text *line) {
     return true;
 }
 
+/* Keeps just enough of an unfinished line to be too long. */
+static void drop_excess(cli_lines *lines) {
+    size_t kept = lines->start + lines->limit + MOST_TRIMMED + CLI_OVERLAP;
+    char *data = lines->buffer.data;
+    if (lines->searched <= kept + CLI_OVERLAP)
+        return;
+    lines->on_dropped(lines->user,
+                      (ig_text){data + kept - CLI_OVERLAP, lines->searched - kept + CLI_OVERLAP});
+    memmove(data + kept, data + lines->searched - CLI_OVERLAP, CLI_OVERLAP);
+    lines->buffer.size = lines->searched = kept + CLI_OVERLAP;
+}
+
 cli_line_status cli_lines_next(cli_lines *lines, ig_text *line) {
     while (take_line(lines, line)) {
         if (lines->is_skipping) {
@@ -47,7 +59,9 @@ cli_line_status cli_lines_next(cli_lines *lines, ig_text *line) {
     }
     if (lines->is_at_end)
         return CLI_LINE_END;
-    if (lines->is_skipping) {
+    if (lines->on_dropped) {
+        drop_excess(lines);
+    } else if (lines->is_skipping) {
         lines->start = lines->searched;
     } else if (lines->searched - lines->start > lines->limit + MOST_TRIMMED) {
         *line = (ig_text){lines->buffer.data + lines->start, lines->searched - lines->start};
@@ -82,6 +96,11 @@ bool cli_lines_fill(cli_lines *lines) {
     lines->buffer.size += (size_t)count;
     lines->is_at_end = count == 0;
     return true;
+}
+
+bool cli_is_utf16(ig_text start) {
+    return start.size >= 2 &&
+           (memcmp(start.data, "\xFF\xFE", 2) == 0 || memcmp(start.data, "\xFE\xFF", 2) == 0);
 }
 
 void cli_lines_free(cli_lines *lines) {

@@ -187,3 +187,14 @@ def test_a_fault_does_not_lift_a_tasks_filter_in_log_mode(injguard, tmp_path, re
     config = {"defaults": {"injection_guard_mode": "log"}}
     verdict = verdict_under(injguard, tmp_path, config, b'{"tool":"fetch",' + rest + b"}")
     assert (verdict["action"], verdict["allowed"]) == ("error", False)
+
+
+@pytest.mark.parametrize("after", [0, 1 << 20])
+@pytest.mark.parametrize("hidden", [b'"task":{"allowed_tools":[]}', b'"agent":"reader"'])
+def test_a_filter_cannot_hide_behind_the_size_limit_in_log_mode(injguard, tmp_path, hidden, after):
+    config = {"defaults": {"injection_guard_mode": "log"}}
+    config["agents"] = {"reader": {"allowed_tools": ["read"]}}
+    parts = (b"a" * (LIMIT + (1 << 20)), hidden, b"a" * after)
+    line = b'{"tool":"fetch","arguments":"%s",%s,"note":"%s"}' % parts
+    verdict = verdict_under(injguard, tmp_path, config, line)
+    assert (verdict["action"], verdict["allowed"]) == ("error", False)

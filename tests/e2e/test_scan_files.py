@@ -105,6 +105,16 @@ def test_nothing_appended_to_an_archive_is_lost(wrap):
     assert scan("-", stdin=first + PLAIN * 10).code == 2
 
 
+@pytest.mark.parametrize("inner", [bytes, lambda data: tar(log=data)], ids=["plain", "tar"])
+@pytest.mark.parametrize("place", [-8, -1], ids=["checksum", "length"])
+def test_gzip_with_a_wrong_trailer_is_scanned_and_reported(inner, place):
+    data = bytearray(gzip.compress(inner(PLAIN)))
+    data[place] ^= 1
+    found = scan("-", stdin=bytes(data))
+    assert (found.code, found.column("line")) == (2, [1, 3])
+    assert "gzip data is damaged" in found.err
+
+
 def test_folders_and_members_are_named_in_order(tmp_path):
     write(tmp_path / "logs" / "b.tar", tar(one=jsonl(event(2)), skip=b"notes", two=jsonl(event(3))))
     write(tmp_path / "logs" / "a" / ".hidden", jsonl(event(1)))

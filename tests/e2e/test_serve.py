@@ -134,6 +134,12 @@ def test_a_body_may_reach_the_limit_but_not_pass_it(serve):
         assert "--max-body" in reply.json["error"]
 
 
+def test_a_body_past_the_limit_may_hide_a_task_so_log_mode_refuses_it(serve):
+    server = serve("--max-body", 1000, config={"defaults": {"injection_guard_mode": "log"}})
+    event = {"tool": "pay", "arguments": "a" * 1000, "task": {"allowed_tools": ["read"]}}
+    assert server("/v1/check", event).json["allowed"] is False
+
+
 @pytest.mark.parametrize(("pieces", "status"), [(5, 200), (50, 413)])
 def test_a_chunked_body_has_the_same_limit(serve, pieces, status):
     with contextlib.closing(serve("--max-body", 1000).connect()) as connection:

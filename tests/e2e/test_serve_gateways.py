@@ -291,6 +291,14 @@ def test_envoy_takes_any_method_and_reads_mcp(serve):
     assert b"compressed" in server("/envoy/mcp", packed, {"Content-Encoding": "gzip"}).body
 
 
+@pytest.mark.parametrize(("text", "outcome"), [(CLEAN, "pass"), (PHRASE, "block")])
+def test_envoy_checks_a_prompts_arguments_and_takes_it_for_no_tool(serve, text, outcome):
+    server = serve(config={"defaults": {"allowed_tools": ["post"]}})
+    params = {"name": "review", "arguments": {"code": text}}
+    message = {"jsonrpc": "2.0", "id": 1, "method": "prompts/get", "params": params}
+    assert ask(server, "/envoy/mcp", message) == ask(server, "/envoy/mcp", [message]) == outcome
+
+
 def test_envoy_ignores_the_end_users_credentials(serve):
     server = serve(env={"INJGUARD_TOKEN": TOKEN})
     assert ask(server, "/envoy/mcp", None, {"Authorization": f"Bearer {TOKEN}"}) == "block"

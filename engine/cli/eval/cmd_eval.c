@@ -71,7 +71,8 @@ static void eval_batch(command *c, const split_batch *batch) {
     c->is_stopped = !cli_flush(&c->run.out);
 }
 
-static ig_status eval_file(command *c, input *in, ig_error *error) {
+static ig_status eval_file(void *user, input *in, ig_error *error) {
+    command *c = user;
     splitter split = {0};
     split_batch batch = {0};
     ig_status status = IG_OK;
@@ -84,25 +85,17 @@ static ig_status eval_file(command *c, input *in, ig_error *error) {
     }
     splitter_reset(&split);
     split_batch_free(&batch);
-    if (status == IG_OK && !records)
+    if (status == IG_OK && !records && !c->is_stopped)
         return ig_fail(error, IG_ERR_PARSE, "it holds no event or trace");
     return status;
 }
 
 static void eval_path(command *c, const char *path) {
-    input *in = input_new(path);
-    ig_error error = {"out of memory"};
-    ig_status status = in ? IG_OK : IG_ERR_NOMEM;
-    for (bool found = true; status == IG_OK && found && !c->is_stopped;) {
-        status = input_next(in, &found, &error);
-        if (status == IG_OK && found)
-            status = eval_file(c, in, &error);
-    }
-    if (status != IG_OK) {
+    ig_error error;
+    if (input_each_file(path, eval_file, c, &error) != IG_OK) {
         cli_fail("%s: %s", path, error.message);
         c->run.errors++;
     }
-    input_free(in);
 }
 
 static ig_status add_subject(command *c, const char *rules_db, ig_error *error) {

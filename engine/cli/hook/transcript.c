@@ -56,12 +56,10 @@ static bool is_records_own(ig_text field) {
 
 static void read_item(void *user, const ig_item *item) {
     reader *self = user;
-    uint64_t call = ig_hash_text(item->call_id, 0);
     if (item->kind == IG_ITEM_CALL) {
-        ig_calls_add(&self->calls, call, item->tool);
+        ig_calls_join(&self->calls, item);
     } else if (item->kind == IG_ITEM_RESULT) {
-        ig_text tool = item->tool.data ? item->tool : ig_calls_find(&self->calls, call);
-        note(self, ig_task_add_value(self->task, tool, item->value));
+        note(self, ig_task_add_value(self->task, ig_calls_join(&self->calls, item), item->value));
     } else if (item->kind == IG_ITEM_USER_MESSAGE) {
         add_words(self, ig_json_string(item->value),
                   self->is_users_record && is_records_own(item->field));

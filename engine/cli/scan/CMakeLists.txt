@@ -1,8 +1,9 @@
 pkg_check_modules(LibArchive REQUIRED IMPORTED_TARGET libarchive)
+pkg_check_modules(Zlib REQUIRED IMPORTED_TARGET zlib)
 
 # Reads compressed files and archives, and cuts them into records.
-add_library(injguard_input STATIC input.c split.c)
-target_link_libraries(injguard_input PUBLIC injguard_cli PRIVATE PkgConfig::LibArchive)
+add_library(injguard_input STATIC gunzip.c input.c split.c)
+target_link_libraries(injguard_input PUBLIC injguard_cli PRIVATE PkgConfig::LibArchive PkgConfig::Zlib)
 
 # The HTML report's parts become the strings page_markup, page_style and page_script.
 set(page "")

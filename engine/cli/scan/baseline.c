@@ -14,7 +14,6 @@ struct baseline {
 
 typedef struct loader {
     baseline *known;
-    input *in;
     ig_json_doc *doc;
     splitter splitter;
     split_batch batch;
@@ -54,10 +53,11 @@ static ig_status load_record(loader *l, const split_record *record, ig_error *er
                               record->line);
 }
 
-static ig_status load_file(loader *l, ig_error *error) {
+static ig_status load_file(void *user, input *in, ig_error *error) {
+    loader *l = user;
     ig_status status = IG_OK;
     while (status == IG_OK && !l->splitter.is_done) {
-        status = split_next(&l->splitter, l->in, &l->batch, error);
+        status = split_next(&l->splitter, in, &l->batch, error);
         for (size_t i = 0; status == IG_OK && i < split_count(&l->batch); i++)
             status = load_record(l, &split_records(&l->batch)[i], error);
     }
@@ -65,14 +65,8 @@ static ig_status load_file(loader *l, ig_error *error) {
     return status;
 }
 
-static ig_status load(loader *l, ig_error *error) {
-    bool found = true;
-    ig_status status = IG_OK;
-    while (status == IG_OK && found) {
-        status = input_next(l->in, &found, error);
-        if (found)
-            status = load_file(l, error);
-    }
+static ig_status load(loader *l, const char *path, ig_error *error) {
+    ig_status status = input_each_file(path, load_file, l, error);
     ig_buffer *all = &l->known->fingerprints;
     if (all->size)
         qsort(all->data, all->size / sizeof(uint64_t), sizeof(uint64_t), by_value);
@@ -80,13 +74,11 @@ static ig_status load(loader *l, ig_error *error) {
 }
 
 ig_status baseline_open(const char *path, baseline **out, ig_error *error) {
-    loader l = {
-        .known = calloc(1, sizeof *l.known), .in = input_new(path), .doc = ig_json_doc_new()};
+    loader l = {.known = calloc(1, sizeof *l.known), .doc = ig_json_doc_new()};
     ig_status status =
-        l.known && l.in && l.doc ? load(&l, error) : ig_fail(error, IG_ERR_NOMEM, "out of memory");
+        l.known && l.doc ? load(&l, path, error) : ig_fail(error, IG_ERR_NOMEM, "out of memory");
     split_batch_free(&l.batch);
     ig_json_doc_free(l.doc);
-    input_free(l.in);
     if (status != IG_OK)
         baseline_free(l.known);
     *out = status == IG_OK ? l.known : NULL;

@@ -2,6 +2,7 @@
 
 #include "base/base.h"
 #include "cli.h"
+#include "gunzip.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -21,8 +22,12 @@ typedef struct layer {
     bool is_spent;
     struct archive *outer; /* NULL for the path's own file, which is read from `fd`. */
     int fd;
-    char *block; /* What was last read. */
-    la_int64_t bytes_read;
+    char *block; /* What was last read, then room for as much decompressed. */
+    ig_text unread;
+    gunzip *gzip;
+    size_t bytes_stored;
+    la_int64_t bytes_read; /* By libarchive. */
+    bool has_run_dry;
 } layer;
 
 struct input {
@@ -50,6 +55,7 @@ input *input_new(const char *path) {
 static void pop_layer(input *in) {
     layer *top = &in->layers[--in->depth];
     archive_read_free(top->archive);
+    gunzip_free(top->gzip);
     free(top->block);
 }
 
@@ -70,8 +76,7 @@ const char *input_name(const input *in) {
 
 size_t input_take_progress(input *in) {
     size_t before = in->bytes_reported;
-    la_int64_t taken = in->depth ? archive_filter_bytes(in->layers[0].archive, -1) : 0;
-    in->bytes_reported = IG_MAX(before, (size_t)IG_MAX(taken, 0));
+    in->bytes_reported = in->layers[0].bytes_stored;
     return in->bytes_reported - before;
 }
 
@@ -80,13 +85,18 @@ static const char *cause_of(struct archive *archive) {
     return cause ? cause : "it is damaged or cut short";
 }
 
-static ig_status fail_to_read(struct archive *archive, ig_error *error) {
-    return ig_fail(error, IG_ERR_IO, "cannot read it: %s", cause_of(archive));
+/* libarchive is told only that the data has ended, or it would discard what came before. */
+static const char *gzip_fault(const layer *self) {
+    return self->has_run_dry && self->gzip ? gunzip_fault(self->gzip) : NULL;
 }
 
-static la_ssize_t read_block(struct archive *archive, void *user, const void **data) {
-    layer *self = user;
-    *data = self->block;
+static ig_status fail_to_read(const layer *self, ig_error *error) {
+    const char *fault = gzip_fault(self);
+    return ig_fail(error, IG_ERR_IO, "cannot read it: %s", fault ? fault : cause_of(self->archive));
+}
+
+/* False, with the archive's error set, on a failure. */
+static bool read_stored(layer *self) {
     la_ssize_t size = 0;
     if (self->outer)
         size = archive_read_data(self->outer, self->block, BLOCK_SIZE);
@@ -95,11 +105,43 @@ static la_ssize_t read_block(struct archive *archive, void *user, const void **d
                cli_may_retry(self->fd, POLLIN))
             continue;
     if (size < 0) {
-        archive_set_error(archive, EIO, "%s",
+        archive_set_error(self->archive, EIO, "%s",
                           self->outer ? cause_of(self->outer) : strerror(errno));
-        return ARCHIVE_FATAL;
+        return false;
     }
-    self->bytes_read += size;
+    self->unread = (ig_text){self->block, (size_t)size};
+    self->bytes_stored += (size_t)size;
+    return true;
+}
+
+static la_ssize_t read_gzip(layer *self, char *out) {
+    for (;;) {
+        size_t size = gunzip_take(self->gzip, &self->unread, out, BLOCK_SIZE);
+        if (size || gunzip_has_failed(self->gzip))
+            return (la_ssize_t)size;
+        if (!read_stored(self))
+            return ARCHIVE_FATAL;
+        if (!self->unread.size)
+            return 0;
+    }
+}
+
+static la_ssize_t read_block(struct archive *archive, void *user, const void **data) {
+    layer *self = user;
+    if (!self->gzip && !read_stored(self))
+        return ARCHIVE_FATAL;
+    if (!self->gzip && !self->bytes_read && is_gzip(self->unread)) {
+        self->gzip = gunzip_new();
+        if (!self->gzip) {
+            archive_set_error(archive, ENOMEM, "out of memory");
+            return ARCHIVE_FATAL;
+        }
+    }
+    char *block = self->gzip ? self->block + BLOCK_SIZE : self->block;
+    la_ssize_t size = self->gzip ? read_gzip(self, block) : (la_ssize_t)self->unread.size;
+    *data = block;
+    self->bytes_read += IG_MAX(size, 0);
+    self->has_run_dry = size == 0;
     return size;
 }
 
@@ -128,13 +170,13 @@ static ig_status push_layer(input *in, struct archive *outer, ig_error *error) {
                    .is_spent = true,
                    .outer = outer,
                    .fd = in->fd,
-                   .block = malloc(BLOCK_SIZE)};
+                   .block = malloc((size_t)2 * BLOCK_SIZE)};
     struct archive *archive = top->archive;
     if (!archive || !top->block || in->name.failed || !enable_formats(archive))
         return ig_fail(error, IG_ERR_NOMEM, "out of memory");
     int result = archive_read_open(archive, top, NULL, read_block, NULL);
     top->is_spent = result != ARCHIVE_OK;
-    return top->is_spent ? fail_to_read(archive, error) : IG_OK;
+    return top->is_spent ? fail_to_read(top, error) : IG_OK;
 }
 
 static ig_status start(input *in, ig_error *error) {
@@ -172,8 +214,8 @@ static ig_status advance(input *in, bool *found, ig_error *error) {
     if (has_entry && format != ARCHIVE_FORMAT_RAW)
         return enter_member(in, top, entry, error);
     top->is_spent = true;
-    if (!has_entry && result != ARCHIVE_EOF)
-        return fail_to_read(top->archive, error);
+    if (!has_entry && (result != ARCHIVE_EOF || gzip_fault(top)))
+        return fail_to_read(top, error);
     *found = format == ARCHIVE_FORMAT_RAW || format == ARCHIVE_FORMAT_EMPTY;
     if (!*found && !top->has_file)
         return ig_fail(error, IG_ERR_PARSE, "it reads as an archive, but holds no file");
@@ -189,12 +231,10 @@ ig_status input_next(input *in, bool *found, ig_error *error) {
     return status;
 }
 
-static bool has_utf16_mark(const char *data, size_t size) {
-    return size >= 2 && (memcmp(data, "\xFF\xFE", 2) == 0 || memcmp(data, "\xFE\xFF", 2) == 0);
-}
-
-/* libarchive takes anything after a gzip or bzip2 stream for the end of the file. */
+/* libarchive takes anything after a bzip2 stream for the end of the file. */
 static ig_status check_end(const layer *top, ig_error *error) {
+    if (gzip_fault(top))
+        return fail_to_read(top, error);
     if (archive_filter_count(top->archive) == 1 ||
         archive_filter_bytes(top->archive, -1) == top->bytes_read)
         return IG_OK;
@@ -202,7 +242,8 @@ static ig_status check_end(const layer *top, ig_error *error) {
 }
 
 ig_status input_read(input *in, ig_buffer *out, size_t size, ig_error *error) {
-    struct archive *archive = in->layers[in->depth - 1].archive;
+    const layer *top = &in->layers[in->depth - 1];
+    struct archive *archive = top->archive;
     char *room = ig_buffer_reserve(out, size);
     if (!room)
         return ig_fail(error, IG_ERR_NOMEM, "out of memory");
@@ -213,19 +254,31 @@ ig_status input_read(input *in, ig_buffer *out, size_t size, ig_error *error) {
         size_t wanted = IG_MIN(size - filled, (size_t)BLOCK_SIZE);
         la_ssize_t got = archive_read_data(archive, room + filled, wanted);
         if (got < 0)
-            status = fail_to_read(archive, error);
+            status = fail_to_read(top, error);
         else if (got == 0)
-            status = check_end(&in->layers[in->depth - 1], error);
+            status = check_end(top, error);
         if (got <= 0)
             break;
         filled += (size_t)got;
     }
-    if (in->is_at_file_start && has_utf16_mark(room, filled)) {
-        status = ig_fail(error, IG_ERR_PARSE, "it is UTF-16; convert it to UTF-8 with iconv");
+    if (in->is_at_file_start && cli_is_utf16((ig_text){room, filled})) {
+        status = ig_fail(error, IG_ERR_PARSE, "it is " CLI_UTF16_ADVICE);
         filled = 0;
     }
     in->is_at_file_start = false;
     room[filled] = '\0';
     out->size += filled;
+    return status;
+}
+
+ig_status input_each_file(const char *path, input_file_fn *on_file, void *user, ig_error *error) {
+    input *in = input_new(path);
+    ig_status status = in ? IG_OK : ig_fail(error, IG_ERR_NOMEM, "out of memory");
+    for (bool found = true; status == IG_OK && found;) {
+        status = input_next(in, &found, error);
+        if (status == IG_OK && found)
+            status = on_file(user, in, error);
+    }
+    input_free(in);
     return status;
 }

@@ -22,4 +22,8 @@ size_t input_take_progress(input *in);
 /* Appends the file's next `size` bytes; fewer only at its end or on a failure. */
 ig_status input_read(input *in, ig_buffer *out, size_t size, ig_error *error);
 
+/* Visits each file of a path, up to the first failure. */
+typedef ig_status input_file_fn(void *user, input *in, ig_error *error);
+ig_status input_each_file(const char *path, input_file_fn *on_file, void *user, ig_error *error);
+
 #endif

@@ -121,16 +121,6 @@ static void outline_item(void *user, const ig_item *item) {
     self->has_own_calls |= item->kind == IG_ITEM_CALL;
 }
 
-/* Most results name only their call, so the tool comes from that. */
-static ig_text tool_of(ig_calls *calls, const ig_item *item) {
-    if (!item->call_id.data)
-        return item->tool;
-    uint64_t call = ig_hash_text(item->call_id, 0);
-    if (item->kind == IG_ITEM_CALL)
-        ig_calls_add(calls, call, item->tool);
-    return item->tool.data ? item->tool : ig_calls_find(calls, call);
-}
-
 /* Tells the task of what the model has read. The operator's words count as the user's. */
 static void learn(review *self, const ig_item *item, ig_text tool) {
     ig_status status = IG_OK;
@@ -171,7 +161,7 @@ static void visit_item(void *user, const ig_item *item) {
     if (owner->is_refused)
         return;
     ig_context context = owner->ex->context;
-    context.tool = tool_of(self->calls, item);
+    context.tool = item->call_id.data ? ig_calls_join(self->calls, item) : item->tool;
     if (item->kind == IG_ITEM_CALL && index >= self->outline.trace_start && !is_copy(owner, item))
         context.task = owner->task;
     bool is_read = !is_to_check(self, item, index) || check_item(owner, item, &context);

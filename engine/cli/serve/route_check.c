@@ -48,6 +48,8 @@ static unsigned check_unread(exchange *ex, ig_status status, const char *cause) 
     const char *problem = exchange_act_as(ex, ig_json_string(agent));
     if (problem)
         return refuse_agent(ex, problem, NULL);
+    if (!ex->body.data)
+        return add_checked(ex, ig_check_cut_short(ex->scanner, &ex->context, TEXT(""), cause));
     return add_checked(ex, ig_check_unread(ex->scanner, &ex->context, ex->body, status, cause));
 }
 

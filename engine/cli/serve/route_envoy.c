@@ -13,6 +13,28 @@ void refuse_envoy(exchange *ex, const char *message) {
     ig_buffer_add_string(ex->reply, "}}");
 }
 
+/* As in the MCP proxy: `prompts/get` and the like carry a client's words, but call no tool. */
+static void check_other_method(review *self, const ig_json *message) {
+    const exchange *ex = self->ex;
+    bool is_other = false;
+    IG_JSON_EACH(member, message) {
+        is_other |= ig_text_is(ig_json_key(member), "method") &&
+                    !ig_text_is(ig_json_string(member), "tools/call");
+    }
+    if (is_other && !self->is_refused && ig_json_get(message, "params"))
+        review_verdict(self, ig_check_message(ex->scanner, &ex->context, TEXT(""), message));
+}
+
+static void check_request(review *self, const ig_json *body) {
+    review_request(self, body, TEXT(""));
+    check_other_method(self, body);
+    if (ig_json_type_of(body) != IG_JSON_ARRAY)
+        return;
+    IG_JSON_EACH(message, body) {
+        check_other_method(self, message);
+    }
+}
+
 static void check_body(review *self) {
     const exchange *ex = self->ex;
     ig_text encoding = exchange_header(ex, "Content-Encoding");
@@ -23,7 +45,7 @@ static void check_body(review *self) {
     } else if (!ex->body.data || ex->body.size) {
         const ig_json *body = review_body(self);
         if (body)
-            review_request(self, body, TEXT(""));
+            check_request(self, body);
     }
 }
 

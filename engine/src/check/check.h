@@ -43,6 +43,10 @@ const ig_verdict *ig_check_failed(ig_scanner *scanner, const ig_context *context
 const ig_verdict *ig_check_unread(ig_scanner *scanner, const ig_context *context, ig_text text,
                                   ig_status status, const char *cause);
 
+/* The same for an event past a limit, whose part after `start` may limit its tools. */
+const ig_verdict *ig_check_cut_short(ig_scanner *scanner, const ig_context *context, ig_text start,
+                                     const char *cause);
+
 /* Appends the members of a verdict's JSON object, without the braces. */
 void ig_verdict_add_members(ig_buffer *out, const ig_verdict *verdict);
 

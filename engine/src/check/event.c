@@ -72,8 +72,7 @@ static void fail_unread(ig_scanner *scanner, ig_text text, ig_status status, con
     ig_check_fail(scanner, status, cause);
 }
 
-const ig_verdict *ig_check_unread(ig_scanner *scanner, const ig_context *context, ig_text text,
-                                  ig_status status, const char *cause) {
+static void open_unread(ig_scanner *scanner, const ig_context *context, ig_text text) {
     static const char *const KEYS[] = {"id", "agent", "tool"};
     const ig_json *found[IG_COUNT(KEYS)];
     for (size_t i = 0; i < IG_COUNT(KEYS); i++) {
@@ -81,7 +80,20 @@ const ig_verdict *ig_check_unread(ig_scanner *scanner, const ig_context *context
         found[i] = doc ? ig_json_peek(doc, text, KEYS[i]) : NULL;
     }
     open_event(scanner, context, &(envelope){.id = found[0], .agent = found[1], .tool = found[2]});
+}
+
+const ig_verdict *ig_check_unread(ig_scanner *scanner, const ig_context *context, ig_text text,
+                                  ig_status status, const char *cause) {
+    open_unread(scanner, context, text);
     fail_unread(scanner, text, status, cause);
+    return ig_check_close(scanner);
+}
+
+const ig_verdict *ig_check_cut_short(ig_scanner *scanner, const ig_context *context, ig_text start,
+                                     const char *cause) {
+    open_unread(scanner, context, start);
+    ig_check_fail(scanner, IG_ERR_LIMIT, cause);
+    scanner->check.evades_filter = !scanner->check.settings->is_super;
     return ig_check_close(scanner);
 }
 

@@ -48,6 +48,14 @@ ig_text ig_calls_find(const ig_calls *calls, uint64_t id) {
     return (ig_text){0};
 }
 
+ig_text ig_calls_join(ig_calls *calls, const ig_item *item) {
+    if (item->kind == IG_ITEM_CALL)
+        ig_calls_add(calls, ig_call_key(item), item->tool);
+    else if (!item->tool.data)
+        return ig_calls_find(calls, ig_call_key(item));
+    return item->tool;
+}
+
 bool ig_seen_before(ig_seen *seen, uint64_t key, bool is_flagged) {
     uint64_t *set = ig_seen_set(seen, key, is_flagged);
     /* Moves the key to the front of its set, which drops the one that was used longest ago. */

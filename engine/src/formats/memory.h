@@ -2,7 +2,7 @@
 #ifndef IG_FORMATS_MEMORY_H
 #define IG_FORMATS_MEMORY_H
 
-#include "json/json.h"
+#include "formats/formats.h"
 
 enum { IG_CALLS_KEPT = 512, IG_CALL_NAME_MAX = 255, IG_SEEN_SETS = 1 << 15, IG_SEEN_WAYS = 8 };
 
@@ -23,6 +23,13 @@ typedef struct ig_calls {
 void ig_calls_add(ig_calls *calls, uint64_t id, ig_text tool);
 /* Absent for a call that is unknown. Lasts until the next addition. */
 ig_text ig_calls_find(const ig_calls *calls, uint64_t id);
+/* Remembers a call's tool. Returns the item's own, or else that of the call which it answers. */
+ig_text ig_calls_join(ig_calls *calls, const ig_item *item);
+
+/* Never 0. Items without an id share one. */
+static inline uint64_t ig_call_key(const ig_item *item) {
+    return ig_hash_text(item->call_id, 0) | 1;
+}
 
 /* The history met most recently. Flagged items are kept apart, so that the far more numerous clean
  * ones never push them out. Empty when zeroed. */

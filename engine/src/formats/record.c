@@ -22,11 +22,8 @@ typedef struct checker {
 static void join_to_call(ig_calls *calls, ig_item *item, ig_checked *checked) {
     if (!item->call_id.data && !item->is_history)
         return;
-    checked->call = ig_hash_text(item->call_id, 0) | 1;
-    if (item->kind == IG_ITEM_CALL)
-        ig_calls_add(calls, checked->call, item->tool);
-    else if (!item->tool.data)
-        item->tool = ig_calls_find(calls, checked->call);
+    checked->call = ig_call_key(item);
+    item->tool = ig_calls_join(calls, item);
 }
 
 static const ig_verdict *check_content(const checker *c, const ig_checked *checked) {
