@@ -1,6 +1,7 @@
 #include "fixture.h"
 #include "texts.h"
 #include "json/json.h"
+#include "json/token.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
@@ -171,4 +172,27 @@ Test(json, a_source_is_written_on_one_line) {
     const ig_json *first = ig_json_first(ig_json_get(root, "a"));
     EXPECT_TEXT(ig_json_source(first), "1e999");
     EXPECT_TEXT(ig_json_string(ig_json_next(first)), "x\ny");
+}
+
+Test(json, every_cpu_unescapes_alike) {
+    static const char *const PIECES[] = {"a",       "plain text ",    "\\\\",     "\\n",    "\\\"",
+                                         "\\u00e9", "\\ud83d\\ude00", "\xc3\xa9", "\\\xee", "\\",
+                                         "\""};
+    enum { SOUND_PIECES = 8, MOST = 400 };
+    unsigned seed = 1;
+    for (int round = 0; round < 20000; round++) {
+        ig_buffer_clear(&text);
+        for (size_t size = (size_t)rand_r(&seed) % MOST + 1; text.size < size;) {
+            size_t choices = rand_r(&seed) % 20 ? SOUND_PIECES : IG_COUNT(PIECES);
+            ig_buffer_add_string(&text, PIECES[(size_t)rand_r(&seed) % choices]);
+        }
+        const char *end = text.data + text.size - rand_r(&seed) % 2;
+        char ours[2 * MOST], theirs[2 * MOST], *our_end = ours, *their_end = theirs;
+        const char *stop = ig_json_unescape(text.data, end, &our_end);
+        bool agree = stop == ig_json_unescape_portably(text.data, end, &their_end) &&
+                     ig_text_equal((ig_text){ours, (size_t)(our_end - ours)},
+                                   (ig_text){theirs, (size_t)(their_end - theirs)});
+        if (!agree)
+            cr_assert_fail("%s", text.data);
+    }
 }

@@ -10,6 +10,9 @@
 #include <arm_neon.h>
 #endif
 
+const char ig_json_short_escapes[256] = {['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
+                                         ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t'};
+
 /* A bit for each quote or backslash in a block. */
 static inline uint64_t specials(const char *block) {
     uint64_t found = 0;
@@ -73,12 +76,9 @@ static inline int32_t read_code_point(const char **at, const char *end) {
 /* Decodes the escape at `*at`, unless the string ends there or the escape is bad. */
 static inline __attribute__((always_inline)) bool put_escape(const char **at, const char *end,
                                                              char **to) {
-    static const char SHORT_ESCAPES[256] = {
-        ['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
-        ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t'};
     if (end - *at < 2 || **at == '"')
         return false;
-    char meant = SHORT_ESCAPES[(uint8_t)(*at)[1]];
+    char meant = ig_json_short_escapes[(uint8_t)(*at)[1]];
     if (meant) {
         *(*to)++ = meant;
         *at += 2;
@@ -96,7 +96,7 @@ static inline void put_plain(const char **at, const char *stop, char **to, size_
     *at = stop;
 }
 
-const char *ig_json_unescape(const char *at, const char *end, char **out) {
+const char *ig_json_unescape_portably(const char *at, const char *end, char **out) {
     char *to = *out;
     /* Source code has several escapes to a block, so one search serves them all. */
     while (end - at >= 2 * IG_JSON_BLOCK) {
@@ -120,6 +120,20 @@ const char *ig_json_unescape(const char *at, const char *end, char **out) {
     } while (put_escape(&at, end, &to));
     *out = to;
     return at;
+}
+
+const char *ig_json_unescape(const char *at, const char *end, char **out) {
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512bw")) {
+        char *to = *out;
+        for (at = ig_json_unescape_avx512(at, end, &to); put_escape(&at, end, &to);)
+            if (at == end || *at != '\\' || (end - at > 1 && at[1] != 'u'))
+                at = ig_json_unescape_avx512(at, end, &to);
+        *out = to;
+        return at;
+    }
+#endif
+    return ig_json_unescape_portably(at, end, out);
 }
 
 void ig_json_add_raw_string(ig_buffer *out, ig_text text) {

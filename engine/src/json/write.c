@@ -30,6 +30,14 @@ static bool is_unprintable(int32_t code) {
     return false;
 }
 
+/* The offset of the next byte that is not printable ASCII, or is a quote or a backslash. */
+static size_t skip_plain(ig_text text, size_t at) {
+    while (at < text.size && (uint8_t)(text.data[at] - ' ') < 0x7F - ' ' && text.data[at] != '"' &&
+           text.data[at] != '\\')
+        at++;
+    return at;
+}
+
 static void add_escape(ig_buffer *out, int32_t code) {
     static const char *const SHORT[] = {
         ['\t'] = "\\t", ['\n'] = "\\n", ['\r'] = "\\r", ['"'] = "\\\"", ['\\'] = "\\\\"};
@@ -49,7 +57,7 @@ void ig_json_add_string(ig_buffer *out, ig_text text) {
     }
     ig_buffer_add(out, "\"", 1);
     size_t written = 0;
-    for (size_t at = 0; at < text.size;) {
+    for (size_t at = 0; (at = skip_plain(text, at)) < text.size;) {
         int32_t code;
         size_t size = read_strictly((const uint8_t *)text.data + at, text.size - at, &code);
         if (code == '"' || code == '\\' || is_unprintable(code)) {
@@ -66,7 +74,7 @@ void ig_json_add_string(ig_buffer *out, ig_text text) {
 void ig_json_add_source(ig_buffer *out, ig_text source) {
     bool in_string = false;
     size_t written = 0;
-    for (size_t at = 0; at < source.size;) {
+    for (size_t at = 0; (at = skip_plain(source, at)) < source.size;) {
         int32_t code;
         size_t size = read_strictly((const uint8_t *)source.data + at, source.size - at, &code);
         if (code == '"') {
