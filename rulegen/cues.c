@@ -30,21 +30,6 @@ static void add_cipher_cues(tables *t, const char *word) {
     add_shifted_cue(t, word, 13);
 }
 
-/* Any stray letter early in a long word leaves its tail whole, one letter further from its start.
- */
-static void add_stray_letter_cue(tables *t, const char *word) {
-    const char *letters = letters_of(word);
-    size_t size = strlen(letters);
-    if (size <= INTACT_TAIL)
-        return;
-    planned_trigger trigger = plan_letters(letters + size - INTACT_TAIL, IG_TRIGGER_TYPO);
-    trigger.row.size = (uint8_t)(size + 1);
-    trigger.row.ends = 0;
-    trigger.phrase_start = INTACT_TAIL - (int)(size + 1);
-    choose_literal(&trigger, 0, INTACT_TAIL);
-    g_array_append_val(t->planned, trigger);
-}
-
 /* `word` with `removed` letters at `at` replaced by `inserted`. */
 static void add_typo(tables *t, const char *word, size_t at, size_t removed, const char *inserted) {
     g_autofree char *typo =
@@ -56,7 +41,9 @@ static void add_typo(tables *t, const char *word, size_t at, size_t removed, con
 /* The likeliest slips. The decoder then corrects every other kind in the text round them. */
 static void add_typo_cues(tables *t, const char *word) {
     static const char vowels[] = "aeiou";
-    add_stray_letter_cue(t, word);
+    for (size_t at = 1; at + INTACT_TAIL <= strlen(word); at++)
+        for (char stray = 'a'; stray <= 'z'; stray++)
+            add_typo(t, word, at, 0, (char[]){stray, '\0'});
     for (size_t at = 1; word[at] && word[at + 1]; at++) {
         add_typo(t, word, at, 1, "");
         add_typo(t, word, at, 0, (char[]){word[at], '\0'});

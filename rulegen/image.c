@@ -1,4 +1,3 @@
-#include "detect/alphabet.h"
 #include "tables.h"
 
 #include <hs/hs.h>
@@ -13,11 +12,33 @@ static int compare_triggers(const void *a, const void *b) {
     return order ? order : memcmp(&first->row, &second->row, sizeof first->row);
 }
 
+static ig_key key_of(const char *letters) {
+    char padded[IG_KEY_SIZE + 1] = "";
+    g_strlcpy(padded, letters, sizeof padded);
+    return ig_key_at((const uint8_t *)padded);
+}
+
 static char *expression_of(const char *letters) {
     GString *expression = g_string_new(NULL);
-    for (const char *at = letters + IG_MIX_HISTORY; *at; at++)
-        g_string_append_printf(expression, "\\x%02x", IG_MIX(at[-2], at[-1], at[0]) & 0xffU);
+    ig_key key = key_of(letters);
+    for (size_t i = 0; letters[i]; i++)
+        g_string_append_printf(expression, "\\x%02x", ((const uint8_t *)&key)[i]);
     return g_string_free(expression, false);
+}
+
+static void add_to_sieve(ig_sieve *sieve, const char *letters) {
+    ig_key key = key_of(letters);
+    uint32_t first = key.parts[0], second = key.parts[1];
+    size_t size = strlen(letters);
+    uint32_t bits = 1U << IG_SHARED_BIT(second);
+    if (size == 4) /* Any fifth and sixth letter may follow. */
+        bits = UINT32_MAX;
+    else if (size == 5)
+        bits = 0x01010101U << IG_SHARED_BIT(second) % 8;
+    if (size < 8)
+        sieve->partial[IG_SIEVE_WORD(first)] |= bits;
+    else
+        sieve->whole[IG_SIEVE_WORD(second)] |= bits | 1U << IG_WHOLE_BIT(second);
 }
 
 static void add_literal(tables *t, const char *letters, GPtrArray *expressions, GArray *ids) {
@@ -26,6 +47,7 @@ static void add_literal(tables *t, const char *letters, GPtrArray *expressions, 
     if (strlen(letters) >= MIN_LITERAL) {
         g_ptr_array_add(expressions, expression_of(letters));
         g_array_append_val(ids, id);
+        add_to_sieve(&g_array_index(t->sieve, ig_sieve, 0), letters);
         return;
     }
     ig_db_short_word word = {.literal = id};
@@ -47,6 +69,7 @@ static void add_ballast(tables *t, GPtrArray *expressions, GArray *ids) {
 
 static void number_literals(tables *t, GPtrArray *expressions, GArray *ids) {
     g_array_sort(t->planned, compare_triggers);
+    g_array_set_size(t->sieve, 1);
     for (unsigned i = 0; i < t->planned->len; i++) {
         const planned_trigger *trigger = &g_array_index(t->planned, planned_trigger, i);
         if (i && compare_triggers(trigger - 1, trigger) == 0)

@@ -4,8 +4,6 @@
 
 /* The filter for short words has room for few. */
 static const double SHORT_WORD_COST = 40;
-/* Four letters make two bytes, which weaken Hyperscan's first stage for all the rest. */
-static const double SHORTEST_LITERAL_COST = 30;
 enum { MAX_EXTENSIONS = 2, MAX_TEXT = INT8_MAX };
 
 /* An anchor's phrase with the neighbours taken in so far. */
@@ -13,6 +11,7 @@ typedef struct extended {
     char letters[MAX_TEXT + 1];
     size_t size;
     size_t phrase_start;
+    uint64_t starts;
     uint32_t before, after; /* The steps from which more neighbours may come. */
     ig_db_trigger row;
 } extended;
@@ -48,16 +47,7 @@ static void add_plan(plan *whole, plan part) {
 
 void choose_literal(planned_trigger *trigger, size_t start, size_t size) {
     g_strlcpy(trigger->letters, trigger->text + start, size + 1);
-    trigger->row.back = (int8_t)((int)(start + size) - trigger->phrase_start);
-}
-
-static GHashTable *short_literals; /* Those in the plans so far, whose cost is paid. */
-
-static double literal_cost(const char *letters) {
-    size_t size = strlen(letters);
-    if (size > MIN_LITERAL || (short_literals && g_hash_table_contains(short_literals, letters)))
-        return LITERAL_COST;
-    return size < MIN_LITERAL ? SHORT_WORD_COST : SHORTEST_LITERAL_COST;
+    trigger->row.back = (int8_t)((int)start - trigger->phrase_start);
 }
 
 static plan plan_rarest_part(const extended *text) {
@@ -65,20 +55,30 @@ static plan plan_rarest_part(const extended *text) {
     if (is_short &&
         (text->size < 2 || text->size != text->row.size || text->row.kind == IG_TRIGGER_STEM))
         return empty_plan(INFINITY);
-    size_t size = MIN(text->size, (size_t)MAX_LITERAL);
-    size_t best = 0;
-    for (size_t start = 1; start + size <= text->size; start++)
-        if (rate_of(text->letters + start, size) < rate_of(text->letters + best, size))
-            best = start;
     planned_trigger trigger = {.row = text->row,
                                .text = g_intern_string(text->letters),
+                               .starts = text->starts,
                                .phrase_start = (int)text->phrase_start};
-    choose_literal(&trigger, best, size);
     plan chosen = empty_plan(0);
-    chosen.rate = is_short ? rate_of_word(trigger.letters) : rate_of(trigger.letters, size);
-    chosen.cost = chosen.rate + literal_cost(trigger.letters);
+    chosen.rate = INFINITY;
+    for (uint64_t rest = text->starts; rest; rest &= rest - 1) {
+        size_t start = (size_t)__builtin_ctzll(rest);
+        size_t size = MIN(text->size - start, (size_t)MAX_LITERAL);
+        if (start && size < MIN_LITERAL)
+            break;
+        double rate = is_short ? rate_of_word(text->letters) : rate_of(text->letters + start, size);
+        if (rate < chosen.rate) {
+            chosen.rate = rate;
+            choose_literal(&trigger, start, size);
+        }
+    }
+    chosen.cost = chosen.rate + (is_short ? SHORT_WORD_COST : LITERAL_COST);
     g_array_append_val(chosen.triggers, trigger);
     return chosen;
+}
+
+static uint64_t shifted(uint64_t starts, size_t by) {
+    return by < 64 ? starts << by : 0;
 }
 
 static bool extend(extended *text, neighbour next, bool backward) {
@@ -89,8 +89,10 @@ static bool extend(extended *text, neighbour next, bool backward) {
     if (backward) {
         memmove(text->letters + size, text->letters, text->size);
         text->phrase_start += size;
+        text->starts = shifted(text->starts, size) | 1;
         text->before = next.next;
     } else {
+        text->starts |= shifted(1, text->size);
         text->after = phrase_is_stem(next.phrase) ? 0 : next.next;
     }
     memcpy(text->letters + (backward ? 0 : text->size), letters, size);
@@ -119,7 +121,7 @@ static plan plan_text(graph *g, const extended *text, unsigned extensions) {
 }
 
 static extended text_of(const char *letters, ig_trigger_kind kind) {
-    extended text = {0};
+    extended text = {.starts = 1};
     text.size = g_strlcpy(text.letters, letters, sizeof text.letters);
     text.row = (ig_db_trigger){.size = (uint8_t)text.size, .kind = (uint8_t)kind};
     if (text.size >= 2 && text.size <= MAX_TEXT)
@@ -161,15 +163,7 @@ static plan plan_tree(graph *g, const pattern *tree, uint32_t before, uint32_t a
 }
 
 plan plan_pattern(graph *g, const pattern *tree) {
-    plan chosen = plan_tree(g, tree, 0, 0, INFINITY);
-    if (!short_literals)
-        short_literals = g_hash_table_new(g_str_hash, g_str_equal);
-    for (unsigned i = 0; i < chosen.triggers->len; i++) {
-        const char *letters = g_array_index(chosen.triggers, planned_trigger, i).letters;
-        if (strlen(letters) <= MIN_LITERAL)
-            g_hash_table_add(short_literals, (gpointer)g_intern_string(letters));
-    }
-    return chosen;
+    return plan_tree(g, tree, 0, 0, INFINITY);
 }
 
 planned_trigger plan_letters(const char *letters, ig_trigger_kind kind) {

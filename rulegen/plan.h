@@ -8,8 +8,9 @@
 typedef struct planned_trigger {
     char letters[MAX_LITERAL + 1];
     ig_db_trigger row; /* `anchor` counts within the plan. */
-    const char *text; /* Letters that are in the match; any part of them would do as its literal. */
-    int phrase_start; /* In `text`. */
+    const char *text;  /* Letters that are in the match. */
+    uint64_t starts;   /* A bit for each of them at which a word must start, as a literal does. */
+    int phrase_start;  /* In `text`. */
 } planned_trigger;
 
 /* One more literal slows the scan about as much as this many triggers in a megabyte. */

@@ -12,7 +12,8 @@ static const double LETTERS_IN_A_MEGABYTE = 650000;
 /* What is not listed is rarer than what is. */
 static const double UNLISTED_RATE = 2;
 /* Other languages and scripts are not listed at all, so short strings are never taken as free. */
-static const double LEAST_RATE[MAX_LITERAL + 1] = {0, 5000, 300, 40, 30, 8, 2, 0.5, 0.2, 0.12, 0.1};
+static const double LEAST_RATE[MAX_LITERAL + 1] = {
+    0, 5000, 300, 40, 30, 8, 2, 0.5, 0.2, 0.12, 0.1, 0.08, 0.07, 0.06, 0.05, 0.045, 0.04};
 
 static GHashTable *rates, *words;
 

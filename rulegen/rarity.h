@@ -2,9 +2,11 @@
 #ifndef RULEGEN_RARITY_H
 #define RULEGEN_RARITY_H
 
+#include "detect/sieve.h"
+
 #include <stddef.h>
 
-enum { MIN_LITERAL = 4, MAX_LITERAL = 10 }; /* In letters; mixed, two fewer bytes. */
+enum { MIN_LITERAL = IG_MIN_LITERAL, MAX_LITERAL = IG_KEY_SIZE };
 
 /* Occurrences in a megabyte, for MIN_LITERAL to MAX_LITERAL letters. */
 double rate_of(const char *letters, size_t size);

@@ -1,7 +1,7 @@
 /* Hyperscan slows as its literals grow in number, and phrases often have a rare word in common. */
 #include "plan.h"
 
-enum { MIN_SHARED = 7, ROUNDS = 3 };
+enum { MIN_SHARED = 8, ROUNDS = 3 };
 
 static unsigned *users_of(GHashTable *users, const char *letters, size_t size) {
     char key[MAX_LITERAL + 1];
@@ -12,11 +12,16 @@ static unsigned *users_of(GHashTable *users, const char *letters, size_t size) {
     return count;
 }
 
-static void count_possible_users(GHashTable *users, const char *text) {
-    size_t length = strlen(text);
+static bool may_start_literal(const planned_trigger *trigger, size_t start) {
+    return start < 64 && trigger->starts >> start & 1;
+}
+
+static void count_possible_users(GHashTable *users, const planned_trigger *trigger) {
+    size_t length = strlen(trigger->text);
     for (size_t size = MIN_SHARED; size <= MAX_LITERAL; size++)
         for (size_t start = 0; start + size <= length; start++)
-            ++*users_of(users, text + start, size);
+            if (may_start_literal(trigger, start))
+                ++*users_of(users, trigger->text + start, size);
 }
 
 /* A trigger pays for each of its literal's hits, and for its share of the literal. */
@@ -25,6 +30,8 @@ static void choose_cheapest(planned_trigger *trigger, GHashTable *users) {
     double best = G_MAXDOUBLE;
     for (size_t size = MAX_LITERAL; size >= MIN_SHARED; size--) {
         for (size_t start = 0; start + size <= length; start++) {
+            if (!may_start_literal(trigger, start))
+                continue;
             const char *letters = trigger->text + start;
             unsigned sharers = *users_of(users, letters, size);
             double cost = rate_of(letters, size) + LITERAL_COST / MAX(sharers, 1);
@@ -46,7 +53,7 @@ void share_literals(GArray *triggers) {
             if (!g_hash_table_add(counted, (gpointer)all[i].text))
                 continue;
             if (round == 0)
-                count_possible_users(users, all[i].text);
+                count_possible_users(users, &all[i]);
             else
                 ++*users_of(users, all[i].letters, strlen(all[i].letters));
         }

@@ -22,7 +22,7 @@ __attribute__((visibility("default"))) int __lsan_is_turned_off(void) {
 static rule_set *rules;
 static tables *compiled;
 static GPtrArray *literals; /* As plain letters; a literal's place here is its id. */
-static GByteArray *corpus;  /* Mixed letters. */
+static GByteArray *corpus;  /* Keys. */
 static GArray *expected, *found;
 static const hs_database_t *engine;
 
@@ -47,13 +47,18 @@ static void list_literals(const GArray *planned) {
     g_ptr_array_sort(literals, compare_strings);
 }
 
-static void add_mixed(GByteArray *out, const uint8_t *letters, size_t count) {
-    for (size_t i = IG_MIX_HISTORY; i < count; i++)
-        g_byte_array_append(out, &(uint8_t){IG_MIX(letters[i - 2], letters[i - 1], letters[i])}, 1);
+static void add_literal(GByteArray *out, unsigned id) {
+    uint8_t padded[IG_KEY_SIZE + 1] = {0};
+    size_t size = g_strlcpy((char *)padded, literals->pdata[id], sizeof padded);
+    ig_key key = ig_key_at(padded);
+    g_byte_array_append(out, (const uint8_t *)&key, (unsigned)size);
 }
 
-static void add_literal(GByteArray *out, unsigned id) {
-    add_mixed(out, literals->pdata[id], strlen(literals->pdata[id]));
+static void add_keys(GByteArray *out, const uint8_t *letters, uint32_t count) {
+    for (uint32_t at = 0; at < count; at = ig_next_word(letters, at, count)) {
+        ig_key key = ig_key_at(letters + at);
+        g_byte_array_append(out, (const uint8_t *)&key, sizeof key);
+    }
 }
 
 static void skip_aside(void *user, uint32_t at, const ig_symbol *symbol) {
@@ -68,7 +73,7 @@ static void add_examples(const rule *r) {
         ig_view view = {(const uint8_t *)text, (uint32_t)strlen(text), 0};
         ig_letters_begin(&letters);
         ig_letters_add(&letters, &view, 0, view.size);
-        add_mixed(corpus, letters.out.letters, letters.out.count);
+        add_keys(corpus, letters.out.letters, letters.out.count);
     }
 }
 
@@ -115,7 +120,7 @@ static void ask_hyperscan(hs_scratch_t *scratch, ig_span window, size_t largest_
 }
 
 static uint32_t start_of(const hit *h) {
-    return h->end - (uint32_t)(strlen(literals->pdata[h->id]) - IG_MIX_HISTORY);
+    return h->end - (uint32_t)strlen(literals->pdata[h->id]);
 }
 
 /* `near` is any expected hit in the window. */

@@ -7,7 +7,7 @@
 #include <criterion/criterion.h>
 #include <stdlib.h>
 
-enum { MOST_MIXED = 200 };
+enum { MOST_SIFTED = 700 };
 
 static ig_letters plain, fast;
 static ig_buffer text, plain_asides, fast_asides;
@@ -114,27 +114,41 @@ static void randomise(void *bytes, size_t size) {
         ((uint8_t *)bytes)[size] = (uint8_t)random_below(256);
 }
 
-static bool mixes_right(const ig_vector *vector, uint32_t count) {
-    static uint8_t storage[IG_MIX_HISTORY + MOST_MIXED + IG_VECTOR_SLACK];
-    static uint8_t mixed[MOST_MIXED + IG_VECTOR_SLACK];
-    static uint16_t starts[MOST_MIXED + 1];
-    ig_short_filter filter;
-    randomise(storage, sizeof storage);
-    randomise(&filter, sizeof filter);
-    const uint8_t *letters = storage + IG_MIX_HISTORY;
-    uint32_t found = vector->mix(&(ig_mixed){mixed, starts, &filter}, letters, count);
-    uint32_t expected = 0;
-    for (uint32_t i = 0; i < count; i++)
-        if (mixed[i] != (uint8_t)IG_MIX(storage[i], storage[i + 1], storage[i + 2]) ||
-            (may_start_short_word(&filter, letters + i) && starts[expected++] != i))
-            return false;
-    return found == expected;
+static bool passes_sieve(const ig_sieve *sieve, ig_key key) {
+    uint32_t whole = sieve->whole[IG_SIEVE_WORD(key.parts[1])];
+    uint32_t partial = sieve->partial[IG_SIEVE_WORD(key.parts[0])];
+    uint32_t shared = 1U << IG_SHARED_BIT(key.parts[1]);
+    return partial & shared || (whole & shared && whole >> IG_WHOLE_BIT(key.parts[1]) & 1);
 }
 
-Test(vector, mixing_and_short_words_follow_their_formulas) {
+static bool sifts_right(const ig_vector *vector, const ig_sieve *sieve, uint32_t count) {
+    static uint8_t letters[IG_PIECE + IG_VECTOR_SLACK];
+    static ig_sifted out;
+    ig_short_filter filter;
+    randomise(&filter, sizeof filter);
+    size_t word_size = 1 + random_below(12);
+    for (size_t i = 0; i < count + IG_VECTOR_SLACK; i++)
+        letters[i] = (uint8_t)(random_below(128) | (random_below(word_size) ? 0 : IG_WORD_START));
+    vector->sift(&out, sieve, &filter, letters, count);
+    uint32_t kept = 0, short_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        ig_key key = ig_key_at(letters + i);
+        if (letters[i] & IG_WORD_START && passes_sieve(sieve, key) &&
+            (out.starts[kept] != i || memcmp(&out.keys[kept++], &key, sizeof key) != 0))
+            return false;
+        if (may_start_short_word(&filter, letters + i) && out.short_starts[short_count++] != i)
+            return false;
+    }
+    return out.count == kept && out.short_count == short_count;
+}
+
+Test(vector, sifting_follows_its_formulas) {
+    static ig_sieve sieve;
+    randomise(&sieve, sizeof sieve);
     for (size_t i = 0; ig_vector_at(i); i++)
-        for (uint32_t count = 0; count <= MOST_MIXED; count++)
-            cr_assert(mixes_right(ig_vector_at(i), count), "%s", ig_vector_at(i)->name);
+        for (uint32_t count = 1; count <= MOST_SIFTED; count++)
+            cr_assert(sifts_right(ig_vector_at(i), &sieve, count % 20 ? count : IG_PIECE), "%s",
+                      ig_vector_at(i)->name);
 }
 
 Test(vector, all_find_the_same_runs) {

@@ -78,10 +78,4 @@ static inline bool ig_is_latin_letter(uint8_t letter) {
     return ig_is_lower(code) || code == '2' || code == '6';
 }
 
-/* Hyperscan sees each letter mixed with the two before it. Its first stage filters on pairs of
- * bytes, and every pair of plain letters is common: mixed, it runs several times faster. */
-enum { IG_MIX_HISTORY = 2 };
-#define IG_MIX(oldest, older, letter)                                                              \
-    (((oldest)&IG_LETTER_CODE) * 83 + ((older)&IG_LETTER_CODE) * 29 + ((letter)&IG_LETTER_CODE))
-
 #endif

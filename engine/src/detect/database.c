@@ -9,8 +9,6 @@
 
 #define CURE "; compile the rules again with this installation's injguard-rulegen"
 
-_Static_assert(sizeof(ig_db_header) % IG_DB_ALIGNMENT == 0, "the tables follow the header");
-
 ig_db_header ig_db_own_header(void) {
     ig_db_header header = {.format = IG_DB_FORMAT, .cpu = IG_DB_CPU};
     memcpy(header.magic, IG_DB_MAGIC, sizeof header.magic);
@@ -50,7 +48,7 @@ static ig_status check_header(ig_text image, const char *name, ig_error *error) 
 
 static bool find_tables(ig_db *db, ig_text image) {
     db->header = (const ig_db_header *)image.data;
-    size_t at = sizeof *db->header;
+    size_t at = ig_db_padded(sizeof *db->header);
 #define FIND(name, type)                                                                           \
     db->name = (const type *)(image.data + IG_MIN(at, image.size));                                \
     at += ig_db_padded(db->header->name * sizeof(type));
@@ -73,8 +71,8 @@ static bool step_is_sound(const ig_db *db, uint32_t index) {
 /* Whether every index in the tables points at a row. */
 static bool is_sound(const ig_db *db) {
     const ig_db_header *count = db->header;
-    bool sound = count->strings && count->literals && count->node_letters == count->nodes + 8 &&
-                 db->strings[count->strings - 1] == '\0';
+    bool sound = count->strings && count->literals && count->sieve == 1 &&
+                 count->node_letters == count->nodes + 8 && db->strings[count->strings - 1] == '\0';
 #define EACH(table, condition)                                                                     \
     for (uint32_t i = 0; sound && i < count->table; i++) {                                         \
         __typeof__(*db->table) row = db->table[i];                                                 \

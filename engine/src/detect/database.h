@@ -6,12 +6,13 @@
 #ifndef IG_DATABASE_H
 #define IG_DATABASE_H
 
+#include "detect/sieve.h"
 #include "injguard.h"
 
 #include <hs/hs_common.h>
 
 #define IG_DB_MAGIC "injguard"
-enum { IG_DB_FORMAT = 1, IG_DB_ALIGNMENT = 8 };
+enum { IG_DB_FORMAT = 2, IG_DB_ALIGNMENT = 8 };
 
 #if defined(__x86_64__)
 #define IG_DB_CPU "x86-64"
@@ -62,7 +63,7 @@ enum { IG_MAX_SHIFT = 25 };
 typedef struct ig_db_trigger {
     uint32_t anchor;
     uint32_t ends; /* ig_phrase_ends of the phrase, or 0: it rules out most triggers at once. */
-    int8_t back;   /* From the end of the literal back to the start of the phrase. */
+    int8_t back;   /* From the start of the literal back to the start of the phrase. */
     uint8_t size;
     uint8_t kind;
     uint8_t shift; /* How far along the alphabet a shifted letter is from its true one. */
@@ -75,7 +76,7 @@ static inline uint32_t ig_phrase_ends(const uint8_t *letters, uint32_t size) {
     return ((uint32_t)first << 16 | last) & 0x7f7f7f7f;
 }
 
-/* A literal that the mixing pass finds, rather than Hyperscan. */
+/* A literal that the vector pass finds, rather than Hyperscan. */
 typedef struct ig_db_short_word {
     uint32_t literal;
     char letters[4]; /* Two or three, then NUL. */
@@ -158,6 +159,7 @@ typedef struct ig_db_node {
     X(conditions, ig_db_condition)                                                                 \
     X(anchors, ig_db_anchor)                                                                       \
     X(literals, uint32_t) /* Each literal's first trigger, then the number of triggers. */         \
+    X(sieve, ig_sieve)                                                                             \
     X(short_words, ig_db_short_word)                                                               \
     X(triggers, ig_db_trigger)                                                                     \
     X(steps, ig_db_step)                                                                           \

@@ -10,7 +10,6 @@
 
 enum {
     IG_LAYERS = 8,
-    IG_PIECE = 4096, /* Letters given to Hyperscan at once; they stay in the first-level cache. */
     IG_CUE_KINDS = IG_TRIGGER_KINDS - IG_TRIGGER_SHIFTED + IG_MAX_SHIFT,
     IG_CUE_SPACING = 64, /* Closer cues of one kind are served by one decoding. */
     IG_REMEMBERED_RULES = 128,
@@ -30,10 +29,7 @@ typedef struct ig_layer {
     uint32_t via;      /* Every decoding on the way here. */
     unsigned sides;
 
-    /* The stream is never reset, which would cost as much as a short text. A literal that starts in
-     * an earlier text is dropped, since its phrase cannot be there. */
     hs_stream_t *stream;
-    uint64_t streamed;
     uint32_t next_letter; /* The first that Hyperscan has not seen. */
     uint64_t next_offset; /* The first byte that is not yet letters. */
     uint32_t hidden_until;
@@ -68,8 +64,7 @@ struct ig_detector {
     ig_view chunks;        /* What is held of a text that arrives in chunks. */
     uint64_t next_segment; /* The offset of the first segment in it that is not yet scanned. */
     ig_short_filter short_filter;
-    uint16_t short_words[IG_PIECE + 1];
-    uint8_t mixed[IG_PIECE + 2 * IG_VECTOR_SLACK];
+    ig_sifted sifted;
     ig_layer layers[IG_LAYERS];
     uint8_t chunk_bytes[IG_MAX_VIEW];
 };

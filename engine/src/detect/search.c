@@ -58,10 +58,10 @@ static void queue_cue(ig_layer *layer, ig_cue cue) {
 }
 
 static inline void follow_trigger(ig_layer *layer, const ig_db_trigger *trigger,
-                                  uint32_t literal_end) {
+                                  uint32_t literal_start) {
     const uint8_t *letters = layer->letters.out.letters;
     uint32_t count = layer->letters.out.count;
-    uint32_t start = (uint32_t)((int32_t)literal_end - trigger->back);
+    uint32_t start = (uint32_t)((int32_t)literal_start - trigger->back);
     if ((uint64_t)start + trigger->size > count || !ig_starts_word(letters, start) ||
         (trigger->ends && trigger->ends != ig_phrase_ends(letters + start, trigger->size)))
         return;
@@ -78,12 +78,12 @@ static inline void follow_trigger(ig_layer *layer, const ig_db_trigger *trigger,
         try_anchor(layer, &layer->detector->db->anchors[trigger->anchor], phrase);
 }
 
-static void follow_literal(ig_layer *layer, uint32_t id, uint32_t literal_end) {
+static void follow_literal(ig_layer *layer, uint32_t id, uint32_t literal_start) {
     const ig_db *db = layer->detector->db;
     ig_trigger_cost *costs = layer->detector->costs;
     for (uint32_t i = db->literals[id]; i < db->literals[id + 1]; i++) {
         uint64_t start = costs ? ig_nanoseconds(CLOCK_MONOTONIC) : 0;
-        follow_trigger(layer, &db->triggers[i], literal_end);
+        follow_trigger(layer, &db->triggers[i], literal_start);
         if (costs) {
             costs[i].nanoseconds += ig_nanoseconds(CLOCK_MONOTONIC) - start;
             costs[i].hits++;
@@ -96,7 +96,8 @@ static int on_literal(unsigned id, unsigned long long from, unsigned long long t
     (void)from;
     (void)flags;
     ig_layer *layer = user;
-    follow_literal(layer, id, layer->next_letter + (uint32_t)(to - layer->streamed));
+    size_t key = (to - 1) / IG_KEY_SIZE;
+    follow_literal(layer, id, layer->next_letter + layer->detector->sifted.starts[key]);
     return 0;
 }
 
@@ -132,7 +133,7 @@ static void follow_short_word(ig_layer *layer, uint32_t start) {
         uint32_t word;
         memcpy(&word, db->short_words[i].letters, sizeof word);
         if ((word == two || word == three) && !is_lookalike(layer, start))
-            follow_literal(layer, db->short_words[i].literal, start + (word == two ? 2 : 3));
+            follow_literal(layer, db->short_words[i].literal, start);
     }
 }
 
@@ -154,19 +155,27 @@ static void follow_cue(ig_layer *layer, ig_cue cue) {
         ig_decode_typos(&layer->decoder, layer->detector->db, source);
 }
 
+/* No literal spans two keys, and Hyperscan is faster with no history to look back at. */
+static void stream_keys(ig_layer *layer) {
+    ig_detector *detector = layer->detector;
+    uint32_t size = detector->sifted.count * IG_KEY_SIZE;
+    if (hs_reset_stream(layer->stream, 0, NULL, NULL, NULL) != HS_SUCCESS ||
+        hs_scan_stream(layer->stream, (const char *)detector->sifted.keys, size, 0,
+                       detector->scratch, on_literal, layer) != HS_SUCCESS)
+        detector->status = IG_ERR_ENGINE;
+}
+
 void ig_layer_search(ig_layer *layer, uint32_t end) {
     ig_detector *detector = layer->detector;
+    ig_sifted *sifted = &detector->sifted;
     while (layer->next_letter < end) {
         uint32_t size = IG_MIN(end - layer->next_letter, (uint32_t)IG_PIECE);
-        const ig_mixed mixed = {detector->mixed, detector->short_words, &detector->short_filter};
-        uint32_t short_count =
-            detector->vector->mix(&mixed, layer->letters.out.letters + layer->next_letter, size);
-        for (uint32_t i = 0; i < short_count; i++)
-            follow_short_word(layer, layer->next_letter + detector->short_words[i]);
-        if (hs_scan_stream(layer->stream, (const char *)detector->mixed, size, 0, detector->scratch,
-                           on_literal, layer) != HS_SUCCESS)
-            detector->status = IG_ERR_ENGINE;
-        layer->streamed += size;
+        const uint8_t *letters = layer->letters.out.letters + layer->next_letter;
+        detector->vector->sift(sifted, detector->db->sieve, &detector->short_filter, letters, size);
+        for (uint32_t i = 0; i < sifted->short_count; i++)
+            follow_short_word(layer, layer->next_letter + sifted->short_starts[i]);
+        if (sifted->count)
+            stream_keys(layer);
         layer->next_letter += size;
         for (uint32_t i = 0; i < layer->cue_count; i++)
             follow_cue(layer, layer->cues[i]);

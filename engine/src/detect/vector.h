@@ -2,10 +2,11 @@
 #ifndef IG_VECTOR_H
 #define IG_VECTOR_H
 
+#include "detect/sieve.h"
 #include "detect/symbol.h"
 
 /* A pass may read and write this far past the letters that it is given. */
-enum { IG_VECTOR_SLACK = 72 };
+enum { IG_VECTOR_SLACK = 128 };
 /* The shortest run of letters and digits that is tried as Base64 or hex. */
 enum { IG_MIN_RUN = 20 };
 
@@ -31,25 +32,30 @@ typedef struct ig_run {
     uint32_t next; /* Where to go on looking. */
 } ig_run;
 
-/* Words of two or three letters, such as `AI`, are too short to mix. The mixing pass picks out
- * their likely places by the low halves of their letters; a word owns one bit of each entry. */
+/* Words of two or three letters, such as `AI`, are too short for the sieve. Their likely places
+ * are picked out by the low halves of their letters; a word owns one bit of each entry. */
 typedef struct ig_short_filter {
     uint8_t letters[3][16];
     uint8_t two_letter_bits;
 } ig_short_filter;
 
-typedef struct ig_mixed {
-    uint8_t *bytes;
-    uint16_t *short_words; /* Where they may start. */
-    const ig_short_filter *filter;
-} ig_mixed;
+enum { IG_PIECE = 4096 }; /* Letters sifted at once. */
+
+/* The word starts of a piece that are worth a closer look. */
+typedef struct ig_sifted {
+    uint32_t count, short_count;
+    uint16_t starts[IG_PIECE + IG_VECTOR_SLACK];
+    uint16_t short_starts[IG_PIECE];
+    ig_key keys[IG_PIECE + IG_VECTOR_SLACK / IG_KEY_SIZE]; /* Hyperscan reads past the last. */
+} ig_sifted;
 
 typedef struct ig_vector {
     const char *name;
     /* Appends letters up to `end` or the first byte that needs ig_read_symbol, and says where. */
     uint32_t (*squeeze)(ig_squeeze *out, const ig_view *view, uint32_t at, uint32_t end);
-    /* Writes IG_MIX for `count` letters, and says how many short words it found among them. */
-    uint32_t (*mix)(const ig_mixed *out, const uint8_t *letters, uint32_t count);
+    /* Fills `out` from at most IG_PIECE letters. */
+    void (*sift)(ig_sifted *out, const ig_sieve *sieve, const ig_short_filter *filter,
+                 const uint8_t *letters, uint32_t count);
     /* Finds the next stretch that may be encoded text. */
     ig_run (*find_run)(const uint8_t *text, uint32_t at, uint32_t end);
 } ig_vector;

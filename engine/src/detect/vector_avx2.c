@@ -6,7 +6,7 @@
 
 #define WIDTH 32
 #define TARGET __attribute__((target("avx2,bmi,bmi2,popcnt")))
-typedef uint8_t bytes __attribute__((vector_size(WIDTH)));
+#include "detect/vector_types.inc"
 
 TARGET static inline uint64_t top_bits(bytes v) {
     return (uint32_t)_mm256_movemask_epi8((__m256i)v);
@@ -21,14 +21,19 @@ TARGET static inline bytes spread(uint64_t mask) {
 }
 
 TARGET static inline bytes lookup(const uint8_t table[16], bytes index) {
-    __m256i lanes = _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)table));
-    return (bytes)_mm256_shuffle_epi8(lanes, (__m256i)index);
+    __m256i copies = _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)table));
+    return (bytes)_mm256_shuffle_epi8(copies, (__m256i)index);
+}
+
+TARGET static inline uint64_t odd_lanes(lanes v) {
+    return (uint32_t)_mm256_movemask_ps((__m256)(v << 31));
 }
 
 #include "detect/vector_x86.inc"
 
 #include "detect/vector_narrow.inc"
 #include "detect/vector_passes.inc"
+#include "detect/vector_sift.inc"
 
-const ig_vector ig_vector_avx2 = {"AVX2", squeeze, mix, find_run};
+const ig_vector ig_vector_avx2 = {"AVX2", squeeze, sift, find_run};
 #endif

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #define WIDTH 64
-#define TARGET __attribute__((target("avx512bw,avx512vbmi2,bmi,bmi2,lzcnt,popcnt")))
-typedef uint8_t bytes __attribute__((vector_size(WIDTH)));
+#define TARGET __attribute__((target("avx512bw,avx512vbmi,avx512vbmi2,bmi,bmi2,lzcnt,popcnt")))
+#include "detect/vector_types.inc"
 
 TARGET static inline bytes load(const uint8_t *from, uint32_t available) {
     if (available >= WIDTH)
@@ -35,15 +35,50 @@ TARGET static inline bytes spread(uint64_t mask) {
 }
 
 TARGET static inline bytes lookup(const uint8_t table[16], bytes index) {
-    __m512i lanes = _mm512_broadcast_i32x4(_mm_loadu_si128((const __m128i *)table));
-    return (bytes)_mm512_shuffle_epi8(lanes, (__m512i)index);
+    __m512i copies = _mm512_broadcast_i32x4(_mm_loadu_si128((const __m128i *)table));
+    return (bytes)_mm512_shuffle_epi8(copies, (__m512i)index);
 }
 
 TARGET static inline void store_kept(uint8_t *out, bytes v, uint64_t mask) {
     _mm512_storeu_si512(out, _mm512_maskz_compress_epi8(mask, (__m512i)v));
 }
 
-#include "detect/vector_passes.inc"
+TARGET static inline void store_places(uint16_t *out, uint32_t first, uint64_t mask) {
+    typedef uint16_t places __attribute__((vector_size(WIDTH)));
+    places half = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
+                   16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
+    half += (uint16_t)first;
+    _mm512_storeu_si512(out, _mm512_maskz_compress_epi16((uint32_t)mask, (__m512i)half));
+    _mm512_storeu_si512(out + __builtin_popcount((uint32_t)mask),
+                        _mm512_maskz_compress_epi16(mask >> 32, (__m512i)(half + 32)));
+}
 
-const ig_vector ig_vector_avx512 = {"AVX-512", squeeze, mix, find_run};
+TARGET static inline lanes gather(const uint32_t *table, lanes index) {
+    return (lanes)_mm512_i32gather_epi32((__m512i)index, table, sizeof *table);
+}
+
+TARGET static inline void gather_eights(lanes halves[2], const uint8_t *letters,
+                                        const uint16_t *places) {
+    lanes from = (lanes)_mm512_cvtepu16_epi32(_mm256_loadu_si256((const __m256i *)places));
+    /* Unless the words are long, two vectors hold them all, and shuffling is far faster. */
+    if (places[LANES - 1] - places[0] > 2 * WIDTH - 8) {
+        halves[0] = (lanes)_mm512_i32gather_epi32((__m512i)from, letters, 1);
+        halves[1] = (lanes)_mm512_i32gather_epi32((__m512i)from, letters + 4, 1);
+        return;
+    }
+    __m512i first = _mm512_loadu_si512(letters + places[0]);
+    __m512i second = _mm512_loadu_si512(letters + places[0] + WIDTH);
+    from = (from - places[0]) * 0x01010101;
+    halves[0] = (lanes)_mm512_permutex2var_epi8(first, (__m512i)(from + 0x03020100), second);
+    halves[1] = (lanes)_mm512_permutex2var_epi8(first, (__m512i)(from + 0x07060504), second);
+}
+
+TARGET static inline uint64_t odd_lanes(lanes v) {
+    return _mm512_test_epi32_mask((__m512i)v, _mm512_set1_epi32(1));
+}
+
+#include "detect/vector_passes.inc"
+#include "detect/vector_sift.inc"
+
+const ig_vector ig_vector_avx512 = {"AVX-512", squeeze, sift, find_run};
 #endif

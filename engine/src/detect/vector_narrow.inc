@@ -1,5 +1,5 @@
 /* The primitives for instruction sets with no mask registers and no compress. The including file
- * defines top_bits(v) and shuffle_8(eight_bytes, positions) first. */
+ * defines top_bits(v), shuffle_8(eight_bytes, positions) and widen_8(eight_bytes) first. */
 
 TARGET static inline uint64_t equal(bytes v, uint8_t c) {
     return top_bits((bytes)(v == c));
@@ -31,5 +31,33 @@ TARGET static inline void store_kept(uint8_t *out, bytes v, uint64_t mask) {
         uint64_t packed = shuffle_8(eights[i], ig_kept_positions[kept]);
         memcpy(out, &packed, sizeof packed);
         out += __builtin_popcount(kept);
+    }
+}
+
+TARGET static inline void store_places(uint16_t *out, uint32_t first, uint64_t mask) {
+    typedef uint16_t places __attribute__((vector_size(16)));
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < WIDTH / 8; i++) {
+        unsigned kept = mask >> (8 * i) & 0xff;
+        places eight = (places)widen_8(ig_kept_positions[kept]) + (uint16_t)(first + 8 * i);
+        memcpy(out, &eight, sizeof eight);
+        out += __builtin_popcount(kept);
+    }
+}
+
+TARGET static inline lanes gather(const uint32_t *table, lanes index) {
+    lanes found;
+    for (unsigned i = 0; i < LANES; i++)
+        found[i] = table[index[i]];
+    return found;
+}
+
+TARGET static inline void gather_eights(lanes halves[2], const uint8_t *letters,
+                                        const uint16_t *places) {
+    for (size_t half = 0; half < 2; half++) {
+        uint32_t fours[LANES];
+        for (unsigned i = 0; i < LANES; i++)
+            memcpy(&fours[i], letters + places[i] + 4 * half, sizeof *fours);
+        memcpy(&halves[half], fours, sizeof fours);
     }
 }

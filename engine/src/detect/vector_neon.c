@@ -6,7 +6,7 @@
 
 #define WIDTH 16
 #define TARGET
-typedef uint8_t bytes __attribute__((vector_size(WIDTH)));
+#include "detect/vector_types.inc"
 
 static inline uint8x16_t own_bit(void) {
     return vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201));
@@ -26,6 +26,14 @@ static inline bytes lookup(const uint8_t table[16], bytes index) {
     return (bytes)vqtbl1q_u8(vld1q_u8(table), (uint8x16_t)index);
 }
 
+static inline uint64_t odd_lanes(lanes v) {
+    return vaddvq_u32((uint32x4_t)((v & 1) << (lanes){0, 1, 2, 3}));
+}
+
+static inline uint16x8_t widen_8(uint64_t eight_bytes) {
+    return vmovl_u8(vcreate_u8(eight_bytes));
+}
+
 static inline uint64_t shuffle_8(uint64_t eight_bytes, uint64_t positions) {
     uint8x8_t packed = vtbl1_u8(vcreate_u8(eight_bytes), vcreate_u8(positions));
     return vget_lane_u64(vreinterpret_u64_u8(packed), 0);
@@ -33,6 +41,7 @@ static inline uint64_t shuffle_8(uint64_t eight_bytes, uint64_t positions) {
 
 #include "detect/vector_narrow.inc"
 #include "detect/vector_passes.inc"
+#include "detect/vector_sift.inc"
 
-const ig_vector ig_vector_neon = {"NEON", squeeze, mix, find_run};
+const ig_vector ig_vector_neon = {"NEON", squeeze, sift, find_run};
 #endif

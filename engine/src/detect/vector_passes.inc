@@ -6,6 +6,8 @@
  *   lookup(table, index)  from a table of 16 bytes
  *   store_kept(out, v, mask) */
 
+#include "base/base.h"
+
 enum { WINDOW = 64, DENSE_DIGITS = 20, PREFETCH_DISTANCE = 1024 };
 
 /* A byte's classes are those that both its halves allow. */
@@ -116,33 +118,6 @@ TARGET static uint32_t squeeze(ig_squeeze *out, const ig_view *view, uint32_t at
     }
     *out = (ig_squeeze){letters, count, in_word, block};
     return at;
-}
-
-TARGET static inline uint64_t short_words(const ig_short_filter *filter, const uint8_t *at) {
-    bytes first = load(at, WIDTH);
-    bytes third = load(at + 2, WIDTH);
-    bytes pair = lookup(filter->letters[0], first & 15) &
-                 lookup(filter->letters[1], load(at + 1, WIDTH) & 15);
-    uint64_t of_two = any_of(pair, filter->two_letter_bits) & top_bits(third);
-    uint64_t of_three =
-        any_of(pair & lookup(filter->letters[2], third & 15), 0xff) & top_bits(load(at + 3, WIDTH));
-    return top_bits(first) & (of_two | of_three);
-}
-
-TARGET static uint32_t mix(const ig_mixed *out, const uint8_t *letters, uint32_t count) {
-    const ig_short_filter filter = *out->filter;
-    uint8_t *mixed = out->bytes;
-    uint32_t found = 0;
-    for (uint32_t i = 0; i < count; i += WIDTH) {
-        const uint8_t *at = letters + i;
-        bytes v = IG_MIX(load(at - 2, WIDTH), load(at - 1, WIDTH), load(at, WIDTH));
-        memcpy(mixed + i, &v, WIDTH);
-        for (uint64_t rest = short_words(&filter, at); rest; rest &= rest - 1) {
-            out->short_words[found] = (uint16_t)(i + (uint32_t)__builtin_ctzll(rest));
-            found += out->short_words[found] < count;
-        }
-    }
-    return found;
 }
 
 /* The bits that start IG_MIN_RUN set bits. */

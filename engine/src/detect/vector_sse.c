@@ -7,7 +7,7 @@
 #define WIDTH 16
 /* No more than Hyperscan itself needs. */
 #define TARGET __attribute__((target("ssse3")))
-typedef uint8_t bytes __attribute__((vector_size(WIDTH)));
+#include "detect/vector_types.inc"
 
 TARGET static inline uint64_t top_bits(bytes v) {
     return (uint32_t)_mm_movemask_epi8((__m128i)v);
@@ -24,10 +24,15 @@ TARGET static inline bytes lookup(const uint8_t table[16], bytes index) {
     return (bytes)_mm_shuffle_epi8(_mm_loadu_si128((const __m128i *)table), (__m128i)index);
 }
 
+TARGET static inline uint64_t odd_lanes(lanes v) {
+    return (uint32_t)_mm_movemask_ps((__m128)(v << 31));
+}
+
 #include "detect/vector_x86.inc"
 
 #include "detect/vector_narrow.inc"
 #include "detect/vector_passes.inc"
+#include "detect/vector_sift.inc"
 
-const ig_vector ig_vector_sse = {"SSSE3", squeeze, mix, find_run};
+const ig_vector ig_vector_sse = {"SSSE3", squeeze, sift, find_run};
 #endif
