@@ -2,7 +2,8 @@ pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
 pkg_check_modules(ICU REQUIRED IMPORTED_TARGET icu-i18n icu-uc)
 
 add_executable(generate-alphabet alphabet/generate.c)
-target_include_directories(generate-alphabet PRIVATE ${PROJECT_SOURCE_DIR}/engine/src)
+target_include_directories(generate-alphabet PRIVATE ${PROJECT_SOURCE_DIR}/engine/src
+                           ${PROJECT_SOURCE_DIR}/engine/include)
 target_link_libraries(generate-alphabet PRIVATE PkgConfig::GLIB PkgConfig::ICU)
 set_target_properties(generate-alphabet PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

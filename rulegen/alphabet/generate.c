@@ -1,5 +1,5 @@
 /* Writes the tables of detect/alphabet.h as C source, from ICU's Unicode data. */
-#include "detect/alphabet.h"
+#include "detect/vector.h"
 
 #include <glib.h>
 #include <stdio.h>
@@ -226,13 +226,14 @@ static void write_fold_tables(FILE *out) {
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, g_free);
     g_autoptr(GString) pages = g_string_new(NULL);
     g_autoptr(GString) entries = g_string_new(NULL);
+    unsigned page_count = 0;
     for (UChar32 first = 0; first <= UCHAR_MAX_VALUE; first += IG_FOLD_PAGE_SIZE) {
         ig_fold folds[IG_FOLD_PAGE_SIZE];
         for (UChar32 i = 0; i < IG_FOLD_PAGE_SIZE; i++)
             folds[i] = fold_of(first + i);
         g_autoptr(GBytes) page = g_bytes_new(folds, sizeof folds);
-        if (!g_hash_table_contains(known, page)) {
-            char *number = g_strdup_printf("%u,\n", g_hash_table_size(known));
+        if (first < IG_FOLD_IN_ORDER || !g_hash_table_contains(known, page)) {
+            char *number = g_strdup_printf("%u,\n", page_count++);
             g_hash_table_insert(known, g_bytes_ref(page), number);
             for (size_t i = 0; i < IG_FOLD_PAGE_SIZE; i++)
                 g_string_append_printf(entries, "%#x,\n", folds[i]);
@@ -258,6 +259,34 @@ static void write_kept_positions(FILE *out) {
     (void)fputs("};\n", out);
 }
 
+static void write_bytes(FILE *out, const uint8_t *bytes, size_t size) {
+    (void)fputs("{", out);
+    for (size_t i = 0; i < size; i++)
+        (void)fprintf(out, "%u,", bytes[i]);
+    (void)fputs("},\n", out);
+}
+
+static void write_ascii_tables(FILE *out) {
+    static const char openers[] = "\\%&</!";
+    ig_ascii_tables tables = {0};
+    for (uint8_t c = 0; c < 0x80; c++) {
+        ig_fold fold = fold_of(c);
+        if (ig_fold_count(fold))
+            tables.letters[c] = (uint8_t)(fold | (fold & IG_FOLD_ALONE ? IG_WORD_START : 0));
+        tables.firsts[c] |= g_ascii_isupper(c) ? 0x80 : 0;
+        tables.seconds[c] |= ig_is_lower(c) ? 0x80 : 0;
+        for (unsigned i = 0; openers[i]; i++) {
+            tables.firsts[c] |= (uint8_t)((c == openers[i]) << i);
+            tables.seconds[c] |= (uint8_t)(ig_may_be_special((uint8_t)openers[i], c) << i);
+        }
+    }
+    (void)fputs("const ig_ascii_tables ig_ascii = {", out);
+    write_bytes(out, tables.letters, sizeof tables.letters);
+    write_bytes(out, tables.firsts, sizeof tables.firsts);
+    write_bytes(out, tables.seconds, sizeof tables.seconds);
+    (void)fputs("};\n", out);
+}
+
 int main(int argc, char **argv) {
     FILE *out = argc == 2 ? fopen(argv[1], "we") : NULL;
     if (!out) {
@@ -275,6 +304,7 @@ int main(int argc, char **argv) {
                 out);
     write_fold_tables(out);
     write_kept_positions(out);
+    write_ascii_tables(out);
     if (fclose(out) == 0 && U_SUCCESS(icu_status))
         return 0;
     g_printerr("cannot write %s (ICU: %s)\n", argv[1], u_errorName(icu_status));

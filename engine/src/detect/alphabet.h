@@ -29,12 +29,16 @@ enum {
 
 enum { IG_FOLD_PAGE_SIZE = 64, IG_FOLD_PAGE_COUNT = 0x110000 / IG_FOLD_PAGE_SIZE };
 
-/* Generated from Unicode data by rulegen/alphabet. Page 0 and 1 are ASCII. */
+enum { IG_FOLD_IN_ORDER = 0x10000 }; /* Below this, a character is the index of its entry. */
+
+/* Generated from Unicode data by rulegen/alphabet. */
 extern const uint16_t ig_fold_pages[IG_FOLD_PAGE_COUNT];
 extern const ig_fold ig_fold_entries[];
 extern const uint32_t ig_alphabet_digest;
 
 static inline ig_fold ig_fold_of(uint32_t character) {
+    if (character < IG_FOLD_IN_ORDER)
+        return ig_fold_entries[character];
     uint32_t page = ig_fold_pages[character / IG_FOLD_PAGE_SIZE];
     return ig_fold_entries[page * IG_FOLD_PAGE_SIZE + character % IG_FOLD_PAGE_SIZE];
 }

@@ -2,8 +2,9 @@
 
 #include "base/base.h"
 
-/* After a non-ASCII character more tend to follow, so the vector pass waits for this much ASCII. */
-enum { CALM_BYTES = 3 };
+/* After an escape or an odd character more tend to follow, so the vector pass waits for a few
+ * plain bytes, though not for long. */
+enum { CALM_BYTES = 3, LONGEST_WAIT = 48 };
 
 /* The most letters to read again in order to place one of them. */
 enum { MAX_BLOCK = 24 };
@@ -34,6 +35,8 @@ static uint32_t add_symbols(ig_letters *letters, uint32_t at, uint32_t end) {
     ig_squeeze out = letters->out;
     uint32_t calm_at = letters->vector ? at + 1 : end;
     uint32_t block_end = 0;
+    if (letters->vector)
+        end = IG_MIN(end, at + LONGEST_WAIT);
     while (at < end && at < calm_at) {
         ig_symbol symbol = ig_read_symbol(&view, at);
         if (symbol.has_aside || symbol.fold & IG_FOLD_HIDES) {
@@ -56,7 +59,7 @@ static uint32_t add_symbols(ig_letters *letters, uint32_t at, uint32_t end) {
             out.in_word = false;
         }
         at += symbol.size;
-        if (symbol.character >= 0x80)
+        if (symbol.size > 1 || symbol.character >= 0x80)
             calm_at = IG_MAX(calm_at, at + CALM_BYTES);
     }
     letters->out = out;

@@ -59,15 +59,14 @@ ig_symbol ig_read_special(const ig_view *view, uint32_t at) {
     uint32_t c = view->bytes[at];
     uint32_t next = byte_at(view, at + 1);
     ig_symbol symbol = {.character = c, .fold = ig_fold_of(c), .size = 1};
-    if (c == '/')
-        return next == '*' ? read_aside(view, at, "*/", symbol) : symbol;
-    if (c != '\\' && !ig_may_follow_special(next))
+    if (!ig_may_be_special(c, next))
         return symbol;
+    if (c == '/')
+        return read_aside(view, at, "*/", symbol);
     if (c == '<')
         return read_markup(view, at, symbol);
     if (c == '!') {
-        if (ig_is_lower(next))
-            symbol.fold = ig_fold_of('i') | IG_FOLD_ALONE;
+        symbol.fold = ig_fold_of('i') | IG_FOLD_ALONE;
         return symbol;
     }
     symbol = ig_read_escaped(view, at);

@@ -25,9 +25,24 @@ static inline bool ig_starts_escape(uint32_t c) {
     return c == '\\' || c == '%' || c == '&';
 }
 
-/* Before any other byte, `%`, `&`, `<` and `!` are plain, which spares the vector pass a stop. */
-static inline bool ig_may_follow_special(uint32_t c) {
-    return ig_is_alnum(c) || c == '#' || c == '/' || c == '!' || c == '%' || c == '\\';
+/* Whether two bytes may start more than a plain character. Code is full of `%s` and `!=`. */
+static inline bool ig_may_be_special(uint32_t c, uint32_t next) {
+    bool is_nested = next == '%' || next == '\\';
+    switch (c) {
+    case '%':
+        return is_nested || next == 'u' || ig_digit_value(next) < 16;
+    case '&':
+        return is_nested || next == '#' || ig_is_alpha(next);
+    case '<': /* A comment, or one of the tags that only format text. */
+        return next == '!' || next == '/' ||
+               (ig_is_alpha(next) && strchr("abdefimsuw", (int)next | 0x20));
+    case '/':
+        return next == '*';
+    case '!':
+        return ig_is_lower(next);
+    default:
+        return c == '\\';
+    }
 }
 
 /* Decodes backslash, percent and HTML escapes, also within each other. Leaves `fold` unset. */

@@ -65,7 +65,15 @@ const ig_vector *ig_vector_at(size_t index);
 
 extern const ig_vector ig_vector_avx512, ig_vector_avx2, ig_vector_sse, ig_vector_neon;
 
-/* For each 8-bit mask, the positions of its set bits. Generated with the alphabet. */
+/* These are generated with the alphabet. For each 8-bit mask, the positions of its set bits: */
 extern const uint64_t ig_kept_positions[256];
+
+typedef struct ig_ascii_tables {
+    uint8_t letters[128]; /* With IG_WORD_START for those that stand alone. */
+    /* Two bytes in a row share the top bit at a hump, and another if they may start a symbol. */
+    uint8_t firsts[128], seconds[128];
+} ig_ascii_tables;
+
+extern const ig_ascii_tables ig_ascii;
 
 #endif

@@ -33,7 +33,6 @@ TARGET static inline uint64_t odd_lanes(lanes v) {
 
 #include "detect/vector_narrow.inc"
 #include "detect/vector_passes.inc"
-#include "detect/vector_sift.inc"
 
 const ig_vector ig_vector_avx2 = {"AVX2", squeeze, sift, find_run};
 #endif

@@ -5,7 +5,8 @@
 #include <string.h>
 
 #define WIDTH 64
-#define TARGET __attribute__((target("avx512bw,avx512vbmi,avx512vbmi2,bmi,bmi2,lzcnt,popcnt")))
+#define TARGET                                                                                     \
+    __attribute__((target("avx512bw,avx512bitalg,avx512vbmi,avx512vbmi2,bmi,bmi2,lzcnt,popcnt")))
 #include "detect/vector_types.inc"
 
 TARGET static inline bytes load(const uint8_t *from, uint32_t available) {
@@ -43,6 +44,29 @@ TARGET static inline void store_kept(uint8_t *out, bytes v, uint64_t mask) {
     _mm512_storeu_si512(out, _mm512_maskz_compress_epi8(mask, (__m512i)v));
 }
 
+TARGET static inline bytes lookup_ascii(const uint8_t table[128], bytes v) {
+    /* Other bytes are looked up as DEL, which is nothing. */
+    __m512i index = _mm512_min_epu8((__m512i)v, _mm512_set1_epi8(0x7f));
+    return (bytes)_mm512_permutex2var_epi8(_mm512_loadu_si512(table), index,
+                                           _mm512_loadu_si512(table + WIDTH));
+}
+
+TARGET static inline description describe(bytes v, bytes next) {
+    bytes folded = lookup_ascii(ig_ascii.letters, v);
+    bytes pairs = lookup_ascii(ig_ascii.firsts, v) & lookup_ascii(ig_ascii.seconds, next);
+    return (description){.folded = folded,
+                         .kept = any_of(folded, 0xff),
+                         .alnum = _mm512_cmpgt_epi8_mask((__m512i)folded, _mm512_setzero_si512()),
+                         .humps = top_bits(pairs),
+                         .special = any_of(pairs, 0x7f)};
+}
+
+TARGET static inline uint64_t foreign_leads(bytes v, bytes next) {
+    __m512i seconds = _mm512_set1_epi64(0x1ff1ffc0); /* 0x86 to 0x90, and 0x94 to 0x9c. */
+    __mmask64 plain = _mm512_mask_bitshuffle_epi64_mask(equal(v, 0xe2), seconds, (__m512i)next);
+    return _kandn_mask64(plain, _mm512_cmpge_epu8_mask((__m512i)v, _mm512_set1_epi8((char)0xc2)));
+}
+
 TARGET static inline void store_places(uint16_t *out, uint32_t first, uint64_t mask) {
     typedef uint16_t places __attribute__((vector_size(WIDTH)));
     places half = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
@@ -78,7 +102,6 @@ TARGET static inline uint64_t odd_lanes(lanes v) {
 }
 
 #include "detect/vector_passes.inc"
-#include "detect/vector_sift.inc"
 
 const ig_vector ig_vector_avx512 = {"AVX-512", squeeze, sift, find_run};
 #endif

@@ -41,7 +41,6 @@ static inline uint64_t shuffle_8(uint64_t eight_bytes, uint64_t positions) {
 
 #include "detect/vector_narrow.inc"
 #include "detect/vector_passes.inc"
-#include "detect/vector_sift.inc"
 
 const ig_vector ig_vector_neon = {"NEON", squeeze, sift, find_run};
 #endif

@@ -1,12 +1,4 @@
-/* The pass from letters to Hyperscan's keys, written once. It needs the primitives of
- * vector_passes.inc, and:
- *   store_places(out, first, mask)    `first` plus the number of each set bit
- *   gather(table, index)
- *   gather_eights(halves, letters, places)    from LANES places in rising order
- *   odd_lanes(v)                      a bit for each
- *
- * Each step has a loop of its own: look-ups stall the CPU if they must wait for their indexes, and
- * a missed branch in one step then wastes no work of another. */
+/* From letters to Hyperscan's keys. */
 
 enum { BATCH = 256 };
 

@@ -32,7 +32,6 @@ TARGET static inline uint64_t odd_lanes(lanes v) {
 
 #include "detect/vector_narrow.inc"
 #include "detect/vector_passes.inc"
-#include "detect/vector_sift.inc"
 
 const ig_vector ig_vector_sse = {"SSSE3", squeeze, sift, find_run};
 #endif
