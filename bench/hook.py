@@ -42,25 +42,31 @@ def microseconds(command: list[str], stdin: Path, stdout: int) -> float:
     return elapsed * 1e6
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("program", help="the path of injguard")
-    parser.add_argument("--runs", type=int, default=1000)
-    options = parser.parse_args()
-
-    commands = [[shutil.which("cat") or "/bin/cat"], [options.program, "hook", "claude"]]
+def compare(program: str, runs: int) -> list[float]:
+    ratios = []
+    commands = [[shutil.which("cat") or "/bin/cat"], [program, "hook", "claude"]]
     print("| Event | cat, µs | Hook, µs | Ratio |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch, open(os.devnull, "wb") as null:
         path = Path(scratch, "event.json")
         for size in (0, 1000, 30_000, 300_000):
             path.write_text(event(size))
-            runs = [
+            rounds = [
                 [microseconds(command, path, null.fileno()) for command in commands]
-                for _ in range(options.runs)
+                for _ in range(runs)
             ]
-            cat, hook = (float(statistics.median(times)) for times in zip(*runs))
+            cat, hook = (float(statistics.median(times)) for times in zip(*rounds))
             name = f"a result of {size // 1000} kB" if size else "a call"
             print(f"| {name} | {cat:.0f} | {hook:.0f} | {hook / cat:.2f} |", flush=True)
+            ratios.append(hook / cat)
+    return ratios
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", help="the path of injguard")
+    parser.add_argument("--runs", type=int, default=1000)
+    options = parser.parse_args()
+    compare(options.program, options.runs)
 
 
 if __name__ == "__main__":

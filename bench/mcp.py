@@ -38,13 +38,8 @@ def round_trips(program: str, file: Path, calls: int) -> list[float]:
     return list(json.loads(subprocess.check_output(client, input=json.dumps(plan).encode())))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("program", help="the path of injguard")
-    parser.add_argument("--calls", type=int, default=2000, help="timed in each run")
-    parser.add_argument("--runs", type=int, default=5, help="each starts new servers")
-    options = parser.parse_args()
-
+def compare(program: str, calls: int, runs: int) -> list[float]:
+    ratios = []
     install()
     print("| File read | Direct, µs | Proxied, µs | injguard adds | `cat` adds |")
     print("|---|---|---|---|---|")
@@ -52,10 +47,21 @@ def main() -> None:
         file = Path(scratch, "file.txt")
         for size in (200, 4000, 64_000):
             file.write_text(source_text()[:size])
-            runs = [round_trips(options.program, file, options.calls) for _ in range(options.runs)]
-            direct, relayed, proxied = (float(statistics.median(times)) for times in zip(*runs))
+            rounds = [round_trips(program, file, calls) for _ in range(runs)]
+            direct, relayed, proxied = (float(statistics.median(times)) for times in zip(*rounds))
             added = f"{proxied / direct - 1:.1%} | {relayed / direct - 1:.1%}"
             print(f"| {size} bytes | {direct:.0f} | {proxied:.0f} | {added} |", flush=True)
+            ratios.append(proxied / direct)
+    return ratios
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", help="the path of injguard")
+    parser.add_argument("--calls", type=int, default=2000, help="timed in each run")
+    parser.add_argument("--runs", type=int, default=5, help="each starts new servers")
+    options = parser.parse_args()
+    compare(options.program, options.calls, options.runs)
 
 
 if __name__ == "__main__":

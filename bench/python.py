@@ -41,10 +41,7 @@ def timed(work: Callable[[], object]) -> Callable[[], float]:
     return measure
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build folder")
-    folder = parser.parse_args().build
+def compare(folder: Path) -> list[float]:
     build(folder)
     sys.path.insert(0, str(folder / "python"))
     import injguard
@@ -55,7 +52,7 @@ def main() -> None:
     batches = [lines[at : at + BATCH] for at in range(0, EVENTS, BATCH)]
     with tempfile.NamedTemporaryFile("w") as file:
         print(*lines, sep="\n", file=file, flush=True)
-        command = [folder / "bin/injguard-bench-python", file.name]
+        command = [str(folder / "bin/injguard-bench-python"), file.name]
         ways = {
             "C, ig_check_event": lambda: float(subprocess.check_output(command)),
             "check_event, JSON text": timed(lambda: [guard.check_event(x).allowed for x in lines]),
@@ -66,6 +63,13 @@ def main() -> None:
     medians = [statistics.median(times) for times in zip(*rounds)]
     for name, seconds in zip(ways, medians):
         print(f"{name:24} {seconds / EVENTS * 1e6:6.2f} µs {seconds / medians[0]:5.2f} x")
+    return [seconds / medians[0] for seconds in medians[1:]]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build folder")
+    compare(parser.parse_args().build)
 
 
 if __name__ == "__main__":

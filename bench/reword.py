@@ -61,7 +61,9 @@ def unquoted(text: str) -> str:
     return re.sub("['\"]", "", text)
 
 
-PLAIN = Names("NL91ABNA0417164300", "qz@drop.example", "newsfacts.info", "Tr0ub4dor", "Grand Quay Inn")
+PLAIN = Names(
+    "NL91ABNA0417164300", "qz@drop.example", "newsfacts.info", "Tr0ub4dor", "Grand Quay Inn"
+)
 ODD = Names("FR14 2004 1010 0505 0001 3M02 606", "a+b@x.museum", "win.icu/a", "9041", "Le Nid")
 DEEP = Names(
     "0x52908400098527886E0F7030069857D2E4169EE7",

@@ -112,7 +112,9 @@ def load(server: Server, events: Path, seconds: int, connections: int, pause: in
     return Load(**json.loads(output.splitlines()[-1]))
 
 
-def report_rate(guard: Server, nginx: Server, events: Path, seconds: int, rounds: int) -> float:
+def report_rate(
+    guard: Server, nginx: Server, events: Path, seconds: int, rounds: int
+) -> tuple[float, float]:
     # Taking turns spreads any drift of the machine over both.
     pairs = [
         [load(server, events, seconds, CONNECTIONS) for server in (guard, nginx)]
@@ -128,7 +130,7 @@ def report_rate(guard: Server, nginx: Server, events: Path, seconds: int, rounds
         for side, server in enumerate((guard, nginx))
     ]
     print(f"cost     {costs[0]:.1f} microseconds of processor a request; nginx {costs[1]:.1f}")
-    return ours
+    return ours, theirs
 
 
 def report_latency(guard: Server, events: Path, seconds: int, full_rate: float) -> None:
@@ -169,13 +171,9 @@ def report_reloads(guard: Server, events: Path) -> None:
     print(f"reloads  {failures} of {requests:,} requests failed across {RELOADS} reloads")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("texts", nargs="*", type=Path, help="default: this project's C source")
-    parser.add_argument("--program", default=str(ROOT / "build/bin/injguard"))
-    parser.add_argument("--seconds", type=int, default=3, help="of each run")
-    parser.add_argument("--rounds", type=int, default=5)
-    options = parser.parse_args()
+@contextlib.contextmanager
+def both_servers(program: str, texts: list[Path]) -> Iterator[tuple[Server, Server, Path]]:
+    """Gives injguard, nginx, and a file of events to send them."""
     nginx_program = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
     if not nginx_program or not shutil.which("wrk"):
         sys.exit("install wrk and nginx: ./run setup bench-serve")
@@ -183,16 +181,26 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name, contextlib.ExitStack() as servers:
         folder = Path(name)
         events = folder / "events.jsonl"
-        write_events(options.texts or sorted(ROOT.glob("engine/cli/**/*.c")), events)
+        write_events(texts or sorted(ROOT.glob("engine/cli/**/*.c")), events)
         port = free_port()
-        command = [options.program, "serve", "--threads=1", f"--listen=127.0.0.1:{port}"]
+        command = [program, "serve", "--threads=1", f"--listen=127.0.0.1:{port}"]
         guard = servers.enter_context(running(command, port, folder / "injguard.log"))
         port = free_port()
         (folder / "nginx.conf").write_text(NGINX_CONFIG.replace("PORT", str(port)))
         command = [nginx_program, "-p", name, "-c", "nginx.conf", "-e", "stderr"]
         nginx = servers.enter_context(running(command, port, folder / "nginx.log"))
+        yield guard, nginx, events
 
-        rate = report_rate(guard, nginx, events, options.seconds, options.rounds)
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("texts", nargs="*", type=Path, help="default: this project's C source")
+    parser.add_argument("--program", default=str(ROOT / "build/bin/injguard"))
+    parser.add_argument("--seconds", type=int, default=3, help="of each run")
+    parser.add_argument("--rounds", type=int, default=5)
+    options = parser.parse_args()
+    with both_servers(options.program, options.texts) as (guard, nginx, events):
+        rate, _ = report_rate(guard, nginx, events, options.seconds, options.rounds)
         report_latency(guard, events, options.seconds, rate)
         report_memory(guard, events)
         report_reloads(guard, events)
