@@ -20,6 +20,7 @@ tables *tables_new(void) {
     START(set_numbers, uint32_t)
 #undef START
     t->graph = graph_new();
+    t->node_rows = g_hash_table_new(g_bytes_hash, g_bytes_equal);
     tables_add_string(t, "");
     tables_add_step(t, 0);
     add_node(t, (ig_db_node){0}, 0);
@@ -122,18 +123,35 @@ static ig_db_node node_of(branch phrases) {
     return node;
 }
 
-static void add_children(tables *t, uint32_t parent, branch phrases) {
-    GArray *nodes = t->nodes;
-    size_t first = 0;
-    while (first < phrases.count && phrase_size(phrases.phrases[first]) == phrases.depth)
-        first++;
-    uint32_t child = nodes->len;
-    for (size_t i = first; i < phrases.count; i += next_branch(phrases, i).count)
-        add_node(t, node_of(next_branch(phrases, i)), phrases.phrases[i][2 * phrases.depth]);
-    g_array_index(nodes, ig_db_node, parent).first_child = child;
-    g_array_index(nodes, ig_db_node, parent).child_count = (uint8_t)(nodes->len - child);
-    for (size_t i = first; i < phrases.count; i += next_branch(phrases, i).count)
-        add_children(t, child++, next_branch(phrases, i));
+/* Equal rows of children are stored once, which joins the trees' ends and shrinks them severalfold. */
+static uint32_t add_row(tables *t, const ig_db_node *nodes, const char *letters, size_t count) {
+    g_autoptr(GByteArray) row = g_byte_array_new();
+    g_byte_array_append(row, (const uint8_t *)nodes, (unsigned)(count * sizeof *nodes));
+    g_byte_array_append(row, (const uint8_t *)letters, (unsigned)count);
+    g_autoptr(GBytes) key = g_byte_array_free_to_bytes(g_steal_pointer(&row));
+    const uint32_t *known = g_hash_table_lookup(t->node_rows, key);
+    if (known)
+        return *known;
+    uint32_t first = t->nodes->len;
+    for (size_t i = 0; i < count; i++)
+        add_node(t, nodes[i], letters[i]);
+    g_hash_table_insert(t->node_rows, g_bytes_ref(key), g_memdup2(&first, sizeof first));
+    return first;
+}
+
+static ig_db_node with_children(tables *t, ig_db_node parent, branch phrases) {
+    ig_db_node children[INT8_MAX];
+    char letters[INT8_MAX];
+    size_t i = 0;
+    while (i < phrases.count && phrase_size(phrases.phrases[i]) == phrases.depth)
+        i++;
+    for (branch child; i < phrases.count; i += child.count) {
+        child = next_branch(phrases, i);
+        letters[parent.child_count] = phrases.phrases[i][2 * phrases.depth];
+        children[parent.child_count++] = with_children(t, node_of(child), child);
+    }
+    parent.first_child = add_row(t, children, letters, parent.child_count);
+    return parent;
 }
 
 uint32_t tables_add_set(tables *t, uint32_t index) {
@@ -141,8 +159,8 @@ uint32_t tables_add_set(tables *t, uint32_t index) {
     ig_db_set *set = &g_array_index(t->sets, ig_db_set, number);
     if (set->root == EMPTY_TREE) {
         const GPtrArray *phrases = graph_set(t->graph, index);
-        set->root = add_node(t, (ig_db_node){0}, 0);
-        add_children(t, set->root, (branch){(const char *const *)phrases->pdata, phrases->len, 0});
+        branch all = {(const char *const *)phrases->pdata, phrases->len, 0};
+        set->root = add_node(t, with_children(t, (ig_db_node){0}, all), 0);
     }
     return number;
 }

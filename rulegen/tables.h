@@ -13,6 +13,7 @@ typedef struct tables {
     GArray *trigger_letters;            /* The literal behind each row of `triggers`. */
     GArray *anchor_places;              /* The pattern behind each anchor. */
     GArray *step_numbers, *set_numbers; /* From the graph's numbers to ours, plus one. */
+    GHashTable *node_rows;              /* From rows of children to the first of each. */
 } tables;
 
 tables *tables_new(void);
