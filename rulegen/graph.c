@@ -6,7 +6,7 @@ struct graph {
     GArray *steps;
     GPtrArray *sets;
     GHashTable *step_numbers, *set_numbers, *compiled; /* From GBytes to numbers. */
-    GHashTable *neighbours;
+    GHashTable *neighbours, *word_starts;
 };
 
 static bool recall(GHashTable *table, const void *key, size_t size, uint32_t *number) {
@@ -37,7 +37,8 @@ graph *graph_new(void) {
                  .step_numbers = g_hash_table_new(g_bytes_hash, g_bytes_equal),
                  .set_numbers = g_hash_table_new(g_bytes_hash, g_bytes_equal),
                  .compiled = g_hash_table_new(g_bytes_hash, g_bytes_equal),
-                 .neighbours = g_hash_table_new(g_int_hash, g_int_equal)};
+                 .neighbours = g_hash_table_new(g_int_hash, g_int_equal),
+                 .word_starts = g_hash_table_new(NULL, NULL)};
     add_step(g, (ig_db_step){.kind = IG_STEP_DONE});
     return g;
 }
@@ -74,12 +75,50 @@ const GPtrArray *graph_set(const graph *g, uint32_t index) {
     return g->sets->pdata[index];
 }
 
+static uint64_t joints_of(const char *phrase) {
+    uint64_t joints = 0;
+    for (size_t i = 0; i < IG_MIN_RUN_TOGETHER && phrase[2 * i]; i++)
+        if (phrase[2 * i + 1] & IG_NODE_JOINT)
+            joints |= UINT64_C(1) << i;
+    return joints;
+}
+
+/* A tree's node is a joint only if it is one in every phrase that passes through it. */
+static void agree_on_joints(const GPtrArray *phrases, uint64_t *starts, size_t to, size_t from) {
+    const char *first = phrases->pdata[to];
+    const char *second = phrases->pdata[from];
+    for (size_t i = 0; i < IG_MIN_RUN_TOGETHER && first[2 * i] && first[2 * i] == second[2 * i];
+         i++)
+        starts[to] &= starts[from] | ~(UINT64_C(1) << i);
+}
+
+const uint64_t *graph_word_starts(graph *g, uint32_t set) {
+    const GPtrArray *phrases = graph_set(g, set);
+    uint64_t *starts = g_hash_table_lookup(g->word_starts, phrases);
+    if (starts)
+        return starts;
+    starts = g_new(uint64_t, phrases->len);
+    for (size_t i = 0; i < phrases->len; i++) {
+        starts[i] = joints_of(phrases->pdata[i]) | 1;
+        if (i)
+            agree_on_joints(phrases, starts, i, i - 1);
+    }
+    for (size_t i = phrases->len; i-- > 1;)
+        agree_on_joints(phrases, starts, i - 1, i);
+    for (size_t i = 0; i < phrases->len; i++)
+        if (phrase_size(phrases->pdata[i]) >= IG_MIN_RUN_TOGETHER)
+            starts[i] = 1;
+    g_hash_table_insert(g->word_starts, (gpointer)phrases, starts);
+    return starts;
+}
+
 static bool collect_neighbours(graph *g, uint32_t index, GArray *found) {
     ig_db_step step = graph_step(g, index);
     switch (step.kind) {
     case IG_STEP_PHRASE:
         for (unsigned i = 0; i < graph_set(g, step.argument)->len; i++) {
-            neighbour one = {graph_set(g, step.argument)->pdata[i], step.next};
+            neighbour one = {graph_set(g, step.argument)->pdata[i],
+                             graph_word_starts(g, step.argument)[i], step.next};
             g_array_append_val(found, one);
         }
         return true;

@@ -17,8 +17,12 @@ ig_db_step graph_step(const graph *g, uint32_t index);
 /* Sorted, without repeats. */
 const GPtrArray *graph_set(const graph *g, uint32_t index);
 
+/* For each phrase of the set, a bit for each of its letters at which the text must start a word. */
+const uint64_t *graph_word_starts(graph *g, uint32_t set);
+
 typedef struct neighbour {
     const char *phrase;
+    uint64_t starts;
     uint32_t next;
 } neighbour;
 

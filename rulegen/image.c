@@ -42,21 +42,20 @@ static void add_to_sieve(ig_sieve *sieve, const char *letters) {
 }
 
 static void add_literal(tables *t, const char *letters, GPtrArray *expressions, GArray *ids) {
-    uint32_t id = t->literals->len;
-    g_array_append_val(t->literals, t->triggers->len);
+    uint32_t id = t->triggers->len;
     if (strlen(letters) >= MIN_LITERAL) {
         g_ptr_array_add(expressions, expression_of(letters));
         g_array_append_val(ids, id);
         add_to_sieve(&g_array_index(t->sieve, ig_sieve, 0), letters);
         return;
     }
-    ig_db_short_word word = {.literal = id};
+    ig_db_short_word word = {.first_trigger = id};
     g_strlcpy(word.letters, letters, sizeof word.letters);
     g_array_append_val(t->short_words, word);
 }
 
-/* Given only a few literals, Vectorscan 5.4.9 takes short cuts that lose matches. These have no
- * trigger, and are there to make any set a large one. */
+/* Given only a few literals, Vectorscan 5.4.9 takes short cuts that lose matches. Their id is past
+ * the last trigger, and are there to make any set a large one. */
 static void add_ballast(tables *t, GPtrArray *expressions, GArray *ids) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     while (expressions->len < FEWEST_LITERALS) {
@@ -74,13 +73,18 @@ static void number_literals(tables *t, GPtrArray *expressions, GArray *ids) {
         const planned_trigger *trigger = &g_array_index(t->planned, planned_trigger, i);
         if (i && compare_triggers(trigger - 1, trigger) == 0)
             continue;
-        if (i == 0 || strcmp(trigger[-1].letters, trigger->letters) != 0)
+        if (i == 0 || strcmp(trigger[-1].letters, trigger->letters) != 0) {
             add_literal(t, trigger->letters, expressions, ids);
-        g_array_append_val(t->triggers, trigger->row);
+            t->literal_count++;
+        } else {
+            g_array_index(t->triggers, ig_db_trigger, t->triggers->len - 1).is_last = false;
+        }
+        ig_db_trigger row = trigger->row;
+        row.is_last = true;
+        g_array_append_val(t->triggers, row);
         g_array_append_vals(t->trigger_letters, trigger->letters, 1);
     }
     add_ballast(t, expressions, ids);
-    g_array_append_val(t->literals, t->triggers->len);
 }
 
 static bool compile_literals(tables *t) {

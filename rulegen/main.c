@@ -126,7 +126,7 @@ int main(int argc, char **argv) {
     if ((o.profile && !print_profile(t, detector, o.profile)) ||
         (o.output && !write_image(image, o.output)))
         return EXIT_TROUBLE;
-    printf("%u rules, %u literals, %zu bytes\n", t->rules->len, t->literals->len - 1,
+    printf("%u rules, %u literals, %zu bytes\n", t->rules->len, t->literal_count,
            g_bytes_get_size(image));
     return 0;
 }

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+/* Costs are counted in triggers a megabyte. A literal is cheap here, since most will be shared. */
+static const double LITERAL_COST = 0.15;
 /* The filter for short words has room for few. */
 static const double SHORT_WORD_COST = 40;
 enum { MAX_EXTENSIONS = 2, MAX_TEXT = INT8_MAX };
@@ -89,10 +91,10 @@ static bool extend(extended *text, neighbour next, bool backward) {
     if (backward) {
         memmove(text->letters + size, text->letters, text->size);
         text->phrase_start += size;
-        text->starts = shifted(text->starts, size) | 1;
+        text->starts = shifted(text->starts, size) | next.starts;
         text->before = next.next;
     } else {
-        text->starts |= shifted(1, text->size);
+        text->starts |= shifted(next.starts, text->size);
         text->after = phrase_is_stem(next.phrase) ? 0 : next.next;
     }
     memcpy(text->letters + (backward ? 0 : text->size), letters, size);
@@ -136,6 +138,7 @@ static plan plan_phrases(graph *g, ig_db_anchor anchor, double limit) {
         bool is_stem = phrase_is_stem(phrases->pdata[i]);
         extended text = text_of(phrase_letters(phrases->pdata[i]),
                                 is_stem ? IG_TRIGGER_STEM : IG_TRIGGER_PHRASE);
+        text.starts = graph_word_starts(g, anchor.set)[i];
         text.before = anchor.before;
         text.after = is_stem ? 0 : anchor.after;
         add_plan(&all, plan_text(g, &text, MAX_EXTENSIONS));

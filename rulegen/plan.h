@@ -13,9 +13,6 @@ typedef struct planned_trigger {
     int phrase_start;  /* In `text`. */
 } planned_trigger;
 
-/* One more literal slows the scan about as much as this many triggers in a megabyte. */
-#define LITERAL_COST 0.4
-
 /* Makes `size` letters of the trigger's text, from `start`, its literal. */
 void choose_literal(planned_trigger *trigger, size_t start, size_t size);
 /* Moves triggers to literals that they can share, where those are nearly as rare. */

@@ -1,6 +1,8 @@
-/* Hyperscan slows as its literals grow in number, and phrases often have a rare word in common. */
+/* Each literal adds to Hyperscan's database and so to the time of a start, and phrases often have a
+ * rare word in common. */
 #include "plan.h"
 
+static const double LITERAL_COST = 0.4; /* In triggers a megabyte. */
 enum { MIN_SHARED = 8, ROUNDS = 3 };
 
 static unsigned *users_of(GHashTable *users, const char *letters, size_t size) {

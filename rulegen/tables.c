@@ -1,6 +1,6 @@
 #include "tables.h"
 
-enum { EMPTY_TREE = 0, FILTER_BITS_A_PHRASE = 40 };
+enum { EMPTY_TREE = 0 };
 
 static uint32_t add_node(tables *t, ig_db_node node, char letter) {
     g_array_append_val(t->nodes, node);
@@ -10,7 +10,7 @@ static uint32_t add_node(tables *t, ig_db_node node, char letter) {
 }
 
 tables *tables_new(void) {
-    tables *t = g_new(tables, 1);
+    tables *t = g_new0(tables, 1);
 #define START(name, type) t->name = g_array_new(false, true, sizeof(type));
     IG_DB_TABLES(START)
     START(planned, planned_trigger)
@@ -39,14 +39,15 @@ static uint32_t *number_slot(GArray *numbers, uint32_t index) {
     return &g_array_index(numbers, uint32_t, index);
 }
 
-static void add_to_filter(const ig_db_set *set, uint8_t *filter, const char *letters, size_t size) {
+static void add_to_filter(const ig_db_set *set, uint32_t *filter, const char *letters,
+                          size_t size) {
     uint8_t key[sizeof(uint64_t)] = {0};
     memcpy(key, letters, size);
-    unsigned bit = ig_filter_key(key, (unsigned)size) & set->mask;
-    filter[bit / 8] |= (uint8_t)(1U << bit % 8);
+    uint32_t hash = ig_filter_key(key, (unsigned)size);
+    filter[hash & set->mask] |= ig_filter_bits(hash);
 }
 
-static void add_to_filters(ig_db_set *set, uint8_t *filters, const char *phrase) {
+static void add_to_filters(ig_db_set *set, uint32_t *filters, const char *phrase) {
     const char *letters = phrase_letters(phrase);
     size_t size = strlen(letters);
     size_t seen = size >= IG_LONG_KEY ? IG_LONG_KEY : MIN(size, (size_t)IG_SHORT_KEY);
@@ -54,7 +55,7 @@ static void add_to_filters(ig_db_set *set, uint8_t *filters, const char *phrase)
     add_to_filter(set, filters, letters, seen);
     add_to_filter(set, filters + ig_filter_size(set), letters + size - seen, seen);
     if (is_stem && size < IG_SHORT_KEY)
-        memset(filters, 0xff, ig_filter_size(set));
+        memset(filters, 0xff, ig_filter_size(set) * sizeof *filters);
     set->has_short |= size < IG_SHORT_KEY;
     set->has_stem |= is_stem;
     set->longest = (uint16_t)MAX(set->longest, size + (is_stem ? IG_MAX_SUFFIX : 0));
@@ -64,12 +65,13 @@ static uint32_t add_filters(tables *t, uint32_t index) {
     uint32_t *number = number_slot(t->set_numbers, index);
     if (!*number) {
         const GPtrArray *phrases = graph_set(t->graph, index);
-        ig_db_set set = {.root = EMPTY_TREE, .filters = t->filters->len, .mask = UINT8_MAX};
-        while (set.mask < UINT16_MAX && set.mask < phrases->len * FILTER_BITS_A_PHRASE)
+        ig_db_set set = {.root = EMPTY_TREE, .filters = t->filters->len, .mask = 7};
+        while (ig_filter_size(&set) < MIN(phrases->len, IG_MAX_FILTER_WORDS))
             set.mask = (uint16_t)(set.mask * 2 + 1);
         g_array_set_size(t->filters, set.filters + 2 * ig_filter_size(&set));
         for (unsigned i = 0; i < phrases->len; i++)
-            add_to_filters(&set, (uint8_t *)t->filters->data + set.filters, phrases->pdata[i]);
+            add_to_filters(&set, &g_array_index(t->filters, uint32_t, set.filters),
+                           phrases->pdata[i]);
         g_array_append_val(t->sets, set);
         *number = t->sets->len;
     }
@@ -123,7 +125,8 @@ static ig_db_node node_of(branch phrases) {
     return node;
 }
 
-/* Equal rows of children are stored once, which joins the trees' ends and shrinks them severalfold. */
+/* Equal rows of children are stored once, which joins the trees' ends and shrinks them severalfold.
+ */
 static uint32_t add_row(tables *t, const ig_db_node *nodes, const char *letters, size_t count) {
     g_autoptr(GByteArray) row = g_byte_array_new();
     g_byte_array_append(row, (const uint8_t *)nodes, (unsigned)(count * sizeof *nodes));

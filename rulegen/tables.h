@@ -14,6 +14,7 @@ typedef struct tables {
     GArray *anchor_places;              /* The pattern behind each anchor. */
     GArray *step_numbers, *set_numbers; /* From the graph's numbers to ours, plus one. */
     GHashTable *node_rows;              /* From rows of children to the first of each. */
+    unsigned literal_count;
 } tables;
 
 tables *tables_new(void);

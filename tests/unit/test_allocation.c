@@ -26,6 +26,7 @@ static bool must_fail(void) {
 WRAP(malloc, (size_t size), (size))
 WRAP(calloc, (size_t count, size_t size), (count, size))
 WRAP(realloc, (void *old, size_t size), (old, size))
+WRAP(aligned_alloc, (size_t alignment, size_t size), (alignment, size))
 WRAP(strdup, (const char *string), (string))
 WRAP(strndup, (const char *string, size_t size), (string, size))
 

@@ -89,7 +89,7 @@ Test(database, an_index_past_its_table_is_refused) {
                                  &IN_COPY(db->variants[0].first_condition),
                                  &IN_COPY(db->conditions[0].after),
                                  &IN_COPY(db->anchors[0].set),
-                                 &IN_COPY(db->literals[1]),
+                                 &IN_COPY(db->short_words[0].first_trigger),
                                  &IN_COPY(db->steps[1].next),
                                  &IN_COPY(db->sets[0].root),
                                  &IN_COPY(db->nodes[0].first_child),

@@ -21,7 +21,8 @@ __attribute__((visibility("default"))) int __lsan_is_turned_off(void) {
 
 static rule_set *rules;
 static tables *compiled;
-static GPtrArray *literals; /* As plain letters; a literal's place here is its id. */
+static GPtrArray *literals; /* As plain letters, in order. */
+static GArray *numbers;     /* For each trigger, the place of its literal. */
 static GByteArray *corpus;  /* Keys. */
 static GArray *expected, *found;
 static const hs_database_t *engine;
@@ -98,7 +99,8 @@ static void ask_pcre2(unsigned id) {
 static int keep_hit(unsigned id, unsigned long long from, unsigned long long to, unsigned flags,
                     void *user) {
     (void)from, (void)flags;
-    g_array_append_vals(found, &(hit){*(const uint32_t *)user + (uint32_t)to, id}, 1);
+    uint32_t number = g_array_index(numbers, uint32_t, id);
+    g_array_append_vals(found, &(hit){*(const uint32_t *)user + (uint32_t)to, number}, 1);
     return 0;
 }
 
@@ -168,6 +170,9 @@ static void compare_engines(const ig_db *db) {
     cr_assert_gt(expected->len, 0);
     g_array_sort(expected, compare_hits);
     engine = db->engine;
+    numbers = g_array_new(false, false, sizeof(uint32_t));
+    for (uint32_t i = 0, number = 0; i < db->header->triggers; number += db->triggers[i++].is_last)
+        g_array_append_val(numbers, number);
     hs_scratch_t *scratch = NULL;
     cr_assert_eq(hs_alloc_scratch(engine, &scratch), HS_SUCCESS);
     for (size_t i = 0; i < IG_COUNT(largest_pieces); i++)
@@ -189,7 +194,6 @@ TestSuite(referee, .init = start, .fini = fixture_close);
 
 Test(referee, agrees_on_the_shipped_literals) {
     list_literals(compiled->planned);
-    cr_assert_eq(literals->len + 1, fixture.db->header->literals);
     for (unsigned i = 0; i < rules->rules->len; i++)
         add_examples(rules->rules->pdata[i]);
     for (unsigned id = 0; id < literals->len; id++)

@@ -5,9 +5,12 @@
 
 #define XXH_INLINE_ALL
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <xxhash.h>
 
 #define CURE "; compile the rules again with this installation's injguard-rulegen"
+
+enum { HUGE_PAGE = 2 << 20 };
 
 ig_db_header ig_db_own_header(void) {
     ig_db_header header = {.format = IG_DB_FORMAT, .cpu = IG_DB_CPU};
@@ -71,8 +74,8 @@ static bool step_is_sound(const ig_db *db, uint32_t index) {
 /* Whether every index in the tables points at a row. */
 static bool is_sound(const ig_db *db) {
     const ig_db_header *count = db->header;
-    bool sound = count->strings && count->literals && count->sieve == 1 &&
-                 count->node_letters == count->nodes + 8 && db->strings[count->strings - 1] == '\0';
+    bool sound = count->strings && count->sieve == 1 && count->node_letters == count->nodes + 8 &&
+                 db->strings[count->strings - 1] == '\0';
 #define EACH(table, condition)                                                                     \
     for (uint32_t i = 0; sound && i < count->table; i++) {                                         \
         __typeof__(*db->table) row = db->table[i];                                                 \
@@ -86,9 +89,9 @@ static bool is_sound(const ig_db *db) {
     EACH(conditions, IG_MAX(row.before, row.after) < count->steps)
     EACH(anchors, row.variant < count->variants && row.set < count->sets &&
                       IG_MAX(row.before, row.after) < count->steps)
-    EACH(literals, row <= count->triggers)
-    EACH(short_words, row.literal < count->literals - 1 && row.letters[1] && !row.letters[3])
+    EACH(short_words, row.first_trigger < count->triggers && row.letters[1] && !row.letters[3])
     EACH(triggers, row.size && row.kind < IG_TRIGGER_KINDS && row.shift <= IG_MAX_SHIFT &&
+                       (row.is_last || i + 1 < count->triggers) &&
                        (row.kind > IG_TRIGGER_STEM || row.anchor < count->anchors))
     EACH(steps, row.kind < IG_STEP_KINDS && step_is_sound(db, i))
     EACH(sets, row.root < count->nodes &&
@@ -99,10 +102,24 @@ static bool is_sound(const ig_db *db) {
     return sound;
 }
 
+/* Faulting in the engine's pages one by one would take a quarter of a hook's time. */
+static hs_error_t unpack_engine(ig_db *db) {
+    size_t size;
+    hs_error_t result = hs_serialized_database_size(db->hyperscan, db->header->hyperscan, &size);
+    if (result != HS_SUCCESS)
+        return result;
+    size = (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+    db->engine = aligned_alloc(HUGE_PAGE, size);
+    if (!db->engine)
+        return HS_NOMEM;
+    (void)madvise(db->engine, size, MADV_HUGEPAGE); /* Only for speed. */
+    return hs_deserialize_database_at(db->hyperscan, db->header->hyperscan, db->engine);
+}
+
 static ig_status fill(ig_db *db, ig_text image, const char *name, ig_error *error) {
     if (!find_tables(db, image) || (name && !is_sound(db)))
         return ig_fail(error, IG_ERR_DATABASE, "%s is damaged" CURE, name);
-    hs_error_t result = hs_deserialize_database(db->hyperscan, db->header->hyperscan, &db->engine);
+    hs_error_t result = unpack_engine(db);
     db->public_rules = calloc(db->header->rules + 1, sizeof *db->public_rules);
     if (result == HS_NOMEM || !db->public_rules)
         return ig_fail(error, IG_ERR_NOMEM, "out of memory while opening the rules");
@@ -140,7 +157,7 @@ ig_status ig_db_load(ig_text image, const char *name, ig_db **out, ig_error *err
 void ig_db_free(ig_db *db) {
     if (!db)
         return;
-    hs_free_database(db->engine);
+    free(db->engine);
     free(db->public_rules);
     free(db->owned);
     free(db);

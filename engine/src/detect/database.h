@@ -1,8 +1,8 @@
 /* The compiled rules: what injguard-rulegen writes and the library reads in place.
  *
  * A file is a header, then each table, padded to 8 bytes. Hyperscan finds literals; a literal's id
- * leads to its triggers; a trigger names the phrase that the literal is part of, and the steps that
- * must match outwards from that phrase. */
+ * is the first of its triggers; a trigger names the phrase that the literal is part of, and the
+ * steps that must match outwards from that phrase. */
 #ifndef IG_DATABASE_H
 #define IG_DATABASE_H
 
@@ -66,7 +66,8 @@ typedef struct ig_db_trigger {
     int8_t back;   /* From the start of the literal back to the start of the phrase. */
     uint8_t size;
     uint8_t kind;
-    uint8_t shift; /* How far along the alphabet a shifted letter is from its true one. */
+    uint8_t shift : 7;   /* How far along the alphabet a shifted letter is from its true one. */
+    uint8_t is_last : 1; /* Of its literal. */
 } ig_db_trigger;
 
 static inline uint32_t ig_phrase_ends(const uint8_t *letters, uint32_t size) {
@@ -78,7 +79,7 @@ static inline uint32_t ig_phrase_ends(const uint8_t *letters, uint32_t size) {
 
 /* A literal that the vector pass finds, rather than Hyperscan. */
 typedef struct ig_db_short_word {
-    uint32_t literal;
+    uint32_t first_trigger;
     char letters[4]; /* Two or three, then NUL. */
 } ig_db_short_word;
 
@@ -108,29 +109,33 @@ typedef struct ig_db_step {
     uint32_t next;
 } ig_db_step;
 
-/* A filter has a bit for each phrase, from the letters at one end of it: six, or else three, or
- * else all. */
-enum { IG_LONG_KEY = 6, IG_SHORT_KEY = 3 };
+/* A filter has two bits of one word for each phrase, from the letters at one end of it: six, or
+ * else three, or else all. */
+enum { IG_LONG_KEY = 6, IG_SHORT_KEY = 3, IG_MAX_FILTER_WORDS = 1 << 11 };
 
 /* Reads eight bytes. */
-static inline uint16_t ig_filter_key(const uint8_t *letters, unsigned count) {
+static inline uint32_t ig_filter_key(const uint8_t *letters, unsigned count) {
     uint64_t key;
     __builtin_memcpy(&key, letters, sizeof key);
     key &= UINT64_C(0x7f7f7f7f7f7f7f7f) >> (64 - 8 * count);
-    return (uint16_t)(key * UINT64_C(0x9e3779b97f4a7c15) >> 48);
+    return (uint32_t)(key * UINT64_C(0x9e3779b97f4a7c15) >> 43);
+}
+
+static inline uint32_t ig_filter_bits(uint32_t key) {
+    return 1U << (key >> 11 & 31) | 1U << (key >> 16 & 31);
 }
 
 /* Phrases, as a tree of letters behind filters on their ends. A guard's set has no tree. */
 typedef struct ig_db_set {
     uint32_t root;
     uint32_t filters; /* That on first letters, then that on last ones, which ignores stems. */
-    uint16_t mask;    /* The bits in each, less one. */
+    uint16_t mask;    /* The words in each, less one. */
     uint16_t longest;
     uint16_t has_short, has_stem;
 } ig_db_set;
 
 static inline uint32_t ig_filter_size(const ig_db_set *set) {
-    return set->mask / 8U + 1;
+    return set->mask + 1U;
 }
 
 enum {
@@ -142,6 +147,8 @@ enum {
     IG_NODE_NOT_ELL = 16,
     IG_NODE_FIGURE = 32
 };
+/* Without spaces, shorter phrases are names in code, such as `systemPrompt`. */
+enum { IG_MIN_RUN_TOGETHER = 20 };
 enum { IG_MAX_PHRASE = 100, IG_MAX_SUFFIX = 12 };
 
 typedef struct ig_db_node {
@@ -158,13 +165,12 @@ typedef struct ig_db_node {
     X(variants, ig_db_variant)                                                                     \
     X(conditions, ig_db_condition)                                                                 \
     X(anchors, ig_db_anchor)                                                                       \
-    X(literals, uint32_t) /* Each literal's first trigger, then the number of triggers. */         \
     X(sieve, ig_sieve)                                                                             \
     X(short_words, ig_db_short_word)                                                               \
     X(triggers, ig_db_trigger)                                                                     \
     X(steps, ig_db_step)                                                                           \
     X(sets, ig_db_set)                                                                             \
-    X(filters, uint8_t)                                                                            \
+    X(filters, uint32_t)                                                                           \
     X(nodes, ig_db_node)                                                                           \
     X(node_letters, uint8_t) /* Apart, so that eight are compared at once; then 8 spare bytes. */  \
     X(spellings, uint32_t)   /* Words whose typos are corrected, as offsets in the strings. */     \

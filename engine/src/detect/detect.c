@@ -11,7 +11,7 @@ static void begin_layer(ig_layer *layer) {
     ig_letters_begin(&layer->letters);
     layer->next_letter = 0;
     layer->next_offset = 0;
-    memset(layer->cued_until, 0, sizeof layer->cued_until);
+    layer->cued_kinds = 0;
 }
 
 static void decode_runs(ig_layer *layer, uint32_t at, uint32_t end) {

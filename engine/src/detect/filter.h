@@ -6,34 +6,34 @@
 
 /* The filter keys of the letters on one side of a word boundary. */
 typedef struct keys {
-    uint16_t six, three;
-    uint16_t one, two; /* The same as `three` unless there is a word of that length. */
+    uint32_t six, three;
+    uint32_t one, two; /* The same as `three` unless there is a word of that length. */
 } keys;
 
 static inline keys keys_from(const uint8_t *at) {
-    uint16_t three = ig_filter_key(at, IG_SHORT_KEY);
+    uint32_t three = ig_filter_key(at, IG_SHORT_KEY);
     return (keys){ig_filter_key(at, IG_LONG_KEY), three,
                   ig_starts_word(at, 1) ? ig_filter_key(at, 1) : three,
                   ig_starts_word(at, 2) ? ig_filter_key(at, 2) : three};
 }
 
 static inline keys keys_until(const uint8_t *end) {
-    uint16_t three = ig_filter_key(end - IG_SHORT_KEY, IG_SHORT_KEY);
+    uint32_t three = ig_filter_key(end - IG_SHORT_KEY, IG_SHORT_KEY);
     return (keys){ig_filter_key(end - IG_LONG_KEY, IG_LONG_KEY), three,
                   ig_starts_word(end - 1, 0) ? ig_filter_key(end - 1, 1) : three,
                   ig_starts_word(end - 2, 0) ? ig_filter_key(end - 2, 2) : three};
 }
 
-static inline unsigned filter_bit(const uint8_t *filter, unsigned bit) {
-    return filter[bit / 8] >> bit % 8;
+static inline bool has_key(const ig_db_set *set, const uint32_t *filter, uint32_t key) {
+    return (~filter[key & set->mask] & ig_filter_bits(key)) == 0;
 }
 
 static inline __attribute__((always_inline)) bool passes(const ig_db_set *set,
-                                                         const uint8_t *filter, keys k) {
-    unsigned bits = filter_bit(filter, k.six & set->mask) | filter_bit(filter, k.three & set->mask);
+                                                         const uint32_t *filter, keys k) {
+    bool found = has_key(set, filter, k.six) | has_key(set, filter, k.three);
     if (set->has_short)
-        bits |= filter_bit(filter, k.one & set->mask) | filter_bit(filter, k.two & set->mask);
-    return bits & 1;
+        found |= has_key(set, filter, k.one) | has_key(set, filter, k.two);
+    return found;
 }
 
 static inline bool may_start_phrase(const ig_matcher *m, const ig_db_set *set, uint32_t at) {

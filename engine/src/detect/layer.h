@@ -12,6 +12,7 @@ enum {
     IG_LAYERS = 8,
     IG_CUE_KINDS = IG_TRIGGER_KINDS - IG_TRIGGER_SHIFTED + IG_MAX_SHIFT,
     IG_CUE_SPACING = 64, /* Closer cues of one kind are served by one decoding. */
+    IG_WAITING_HITS = 32,
     IG_REMEMBERED_RULES = 128,
     IG_RECENT_REPORTS = 32
 };
@@ -21,6 +22,10 @@ typedef struct ig_cue {
     uint32_t letter;
     uint8_t kind, shift;
 } ig_cue;
+
+typedef struct ig_hit {
+    uint32_t first_trigger, letter;
+} ig_hit;
 
 typedef struct ig_layer {
     ig_detector *detector;
@@ -33,12 +38,14 @@ typedef struct ig_layer {
     uint32_t next_letter; /* The first that Hyperscan has not seen. */
     uint64_t next_offset; /* The first byte that is not yet letters. */
     uint32_t hidden_until;
+    uint32_t cued_kinds; /* A bit for each of these that is set. */
     uint64_t cued_until[IG_CUE_KINDS];
     struct {
         uint32_t rule;
         uint64_t start, end;        /* Numbers of letters. */
     } matched[IG_REMEMBERED_RULES]; /* Each rule's latest match, within which it need not look. */
-    uint32_t cue_count;
+    uint32_t hit_count, cue_count;
+    ig_hit hits[IG_WAITING_HITS];
     ig_cue cues[IG_CUE_KINDS * (IG_PIECE / IG_CUE_SPACING + 4)];
 
     ig_letters letters;

@@ -5,8 +5,6 @@
 
 enum {
     MAX_ENDS = 8,
-    /* Without spaces, shorter phrases are names in code, such as `systemPrompt`. */
-    MIN_RUN_TOGETHER = 20,
     MIN_DISGUISED = 4 /* Shorter words must be spelled as they are. */
 };
 
@@ -59,7 +57,7 @@ find_ends(const ig_matcher *m, const ig_db_set *set, uint32_t start, uint32_t en
             break;
         if (exact && node->flags & IG_NODE_JOINT) {
             if (is_run_together(m, at))
-                shortest = MIN_RUN_TOGETHER;
+                shortest = IG_MIN_RUN_TOGETHER;
             else if (ig_is_break(m, at, IG_JOINT_IN_PHRASE))
                 break;
         }
@@ -90,7 +88,12 @@ static bool is_phrase(const ig_matcher *m, const ig_db_set *set, ig_span span) {
 }
 
 /* `is_open` says that a break at `at` is expected, since a mark or a wide gap led here. */
-static bool run(ig_matcher *m, uint32_t index, uint32_t at, bool is_open);
+static bool run_filtered(ig_matcher *m, const ig_db_step *step, uint32_t at, bool is_open);
+
+static inline __attribute__((always_inline)) bool run(ig_matcher *m, uint32_t index, uint32_t at,
+                                                      bool is_open) {
+    return may_run(m, index, at) && run_filtered(m, &m->db->steps[index], at, is_open);
+}
 
 static bool is_cut_off(const ig_matcher *m, uint32_t at, bool is_open, ig_joint joint) {
     return m->exact && !is_open && ig_is_break(m, at, joint);
@@ -125,9 +128,7 @@ __attribute__((noinline)) static bool run_gap(ig_matcher *m, const ig_db_step *s
     bool is_wide = step->flags & IG_STEP_WIDE;
     int64_t budget = (int64_t)step->argument * IG_WORD_COST;
     bool may_end = !(step->flags & IG_STEP_NONEMPTY);
-    for (is_open |= is_wide;
-         !may_end || !may_run(m, step->next, at) || !run(m, step->next, at, is_open);
-         is_open = is_wide) {
+    for (is_open |= is_wide; !may_end || !run(m, step->next, at, is_open); is_open = is_wide) {
         if (is_cut_off(m, at, is_open, IG_JOINT_IN_GAP) ||
             !ig_skip_word(m, step->flags & IG_STEP_BACKWARD, &at, &budget))
             return false;
@@ -142,38 +143,33 @@ static bool has_marks(const ig_matcher *m, const ig_db_step *step, uint32_t at) 
            (note->marks & step->marks) == step->marks;
 }
 
-static bool run(ig_matcher *m, uint32_t index, uint32_t at, bool is_open) {
-    for (const ig_db_step *step = &m->db->steps[index];; step = &m->db->steps[step->next]) {
-        switch (step->kind) {
-        case IG_STEP_PHRASE:
-            if (!may_have_phrase(m, step, at))
-                return false;
+/* For the steps that take no letters, and that the first pass skips. */
+static bool passes_exactly(ig_matcher *m, const ig_db_step *step, uint32_t at, bool *is_open) {
+    if (step->kind != IG_STEP_MARK)
+        return step->kind != IG_STEP_NOT || !run(m, step->argument, at, false);
+    *is_open |= step->argument || step->marks & ~(IG_MARK_UPPER | IG_MARK_CAPS | IG_MARK_DIGIT);
+    return has_marks(m, step, at);
+}
+
+/* Runs from a step whose filter, if it has one, has passed. */
+static bool run_filtered(ig_matcher *m, const ig_db_step *step, uint32_t at, bool is_open) {
+    for (;; step = &m->db->steps[step->next]) {
+        if (step->kind == IG_STEP_EITHER) {
+            if (run(m, step->argument, at, is_open))
+                return true;
+        } else if (step->kind == IG_STEP_PHRASE) {
             return step->flags & IG_STEP_BACKWARD ? run_phrase_backward(m, step, at, is_open)
                                                   : run_phrase_forward(m, step, at, is_open);
-        case IG_STEP_GAP:
+        } else if (step->kind == IG_STEP_GAP) {
             return run_gap(m, step, at, is_open);
-        case IG_STEP_MARK:
-            if (m->exact && !has_marks(m, step, at))
-                return false;
-            is_open |=
-                step->argument || step->marks & ~(IG_MARK_UPPER | IG_MARK_CAPS | IG_MARK_DIGIT);
-            break;
-        case IG_STEP_NOT:
-            if (m->exact && run(m, step->argument, at, false))
-                return false;
-            break;
-        case IG_STEP_EITHER:
-            if (may_run(m, step->argument, at) && run(m, step->argument, at, is_open))
-                return true;
-            break;
-        case IG_STEP_GUARD:
-            if (!may_have_phrase(m, step, at))
-                return false;
-            break;
-        default:
+        } else if (step->kind == IG_STEP_DONE) {
             m->reached = at;
             return true;
+        } else if (m->exact && !passes_exactly(m, step, at, &is_open)) {
+            return false;
         }
+        if (!may_run(m, step->next, at))
+            return false;
     }
 }
 
@@ -189,7 +185,8 @@ bool ig_match_from(ig_matcher *m, uint32_t step, uint32_t at) {
 bool ig_match_outwards(ig_matcher *m, uint32_t before, uint32_t after, ig_span *span) {
     m->exact = false;
     if (!may_run(m, after, span->end) || !may_run(m, before, span->start) ||
-        !run(m, after, span->end, false) || !run(m, before, span->start, false))
+        !run_filtered(m, &m->db->steps[after], span->end, false) ||
+        !run_filtered(m, &m->db->steps[before], span->start, false))
         return false;
     m->exact = true;
     if (!run(m, after, span->end, false))

@@ -78,26 +78,41 @@ static inline void follow_trigger(ig_layer *layer, const ig_db_trigger *trigger,
         try_anchor(layer, &layer->detector->db->anchors[trigger->anchor], phrase);
 }
 
-static void follow_literal(ig_layer *layer, uint32_t id, uint32_t literal_start) {
-    const ig_db *db = layer->detector->db;
+static void follow_literal(ig_layer *layer, ig_hit hit) {
+    const ig_db_trigger *triggers = layer->detector->db->triggers;
     ig_trigger_cost *costs = layer->detector->costs;
-    for (uint32_t i = db->literals[id]; i < db->literals[id + 1]; i++) {
+    for (uint32_t i = hit.first_trigger;; i++) {
         uint64_t start = costs ? ig_nanoseconds(CLOCK_MONOTONIC) : 0;
-        follow_trigger(layer, &db->triggers[i], literal_start);
+        follow_trigger(layer, &triggers[i], hit.letter);
         if (costs) {
             costs[i].nanoseconds += ig_nanoseconds(CLOCK_MONOTONIC) - start;
             costs[i].hits++;
         }
+        if (triggers[i].is_last)
+            break;
     }
 }
 
+static void follow_hits(ig_layer *layer) {
+    for (uint32_t i = 0; i < layer->hit_count; i++)
+        follow_literal(layer, layer->hits[i]);
+    layer->hit_count = 0;
+}
+
+/* A hit waits while its triggers, which are seldom in the cache, are fetched. */
 static int on_literal(unsigned id, unsigned long long from, unsigned long long to, unsigned flags,
                       void *user) {
     (void)from;
     (void)flags;
     ig_layer *layer = user;
-    size_t key = (to - 1) / IG_KEY_SIZE;
-    follow_literal(layer, id, layer->next_letter + layer->detector->sifted.starts[key]);
+    const ig_detector *detector = layer->detector;
+    if (id >= detector->db->header->triggers)
+        return 0;
+    __builtin_prefetch(&detector->db->triggers[id]);
+    uint32_t letter = layer->next_letter + detector->sifted.starts[(to - 1) / IG_KEY_SIZE];
+    layer->hits[layer->hit_count++] = (ig_hit){id, letter};
+    if (layer->hit_count == IG_COUNT(layer->hits))
+        follow_hits(layer);
     return 0;
 }
 
@@ -133,7 +148,7 @@ static void follow_short_word(ig_layer *layer, uint32_t start) {
         uint32_t word;
         memcpy(&word, db->short_words[i].letters, sizeof word);
         if ((word == two || word == three) && !is_lookalike(layer, start))
-            follow_literal(layer, db->short_words[i].literal, start);
+            follow_literal(layer, (ig_hit){db->short_words[i].first_trigger, start});
     }
 }
 
@@ -141,8 +156,9 @@ static void follow_cue(ig_layer *layer, ig_cue cue) {
     const ig_view *view = &layer->letters.view;
     uint64_t offset = ig_note_at(&layer->letters, cue.letter)->offset;
     uint64_t *cued_until = &layer->cued_until[kind_of(cue)];
-    if (offset < *cued_until)
+    if (layer->cued_kinds >> kind_of(cue) & 1 && offset < *cued_until)
         return;
+    layer->cued_kinds |= 1U << kind_of(cue);
     *cued_until = offset + CUE_STRIDE;
     uint32_t at = (uint32_t)(IG_MAX(offset, view->offset) - view->offset);
     ig_span source = {at - IG_MIN(at, (uint32_t)CUE_CONTEXT),
@@ -163,6 +179,7 @@ static void stream_keys(ig_layer *layer) {
         hs_scan_stream(layer->stream, (const char *)detector->sifted.keys, size, 0,
                        detector->scratch, on_literal, layer) != HS_SUCCESS)
         detector->status = IG_ERR_ENGINE;
+    follow_hits(layer);
 }
 
 void ig_layer_search(ig_layer *layer, uint32_t end) {

@@ -1,7 +1,7 @@
 /* From text to letters: ASCII a vector at a time, and other scripts a character to each lane. */
 
 enum {
-    PREFETCH_DISTANCE = 1024,
+    PREFETCH_DISTANCE = 2560,
     DENSE_BYTES = WIDTH / 8, /* With fewer outside ASCII in a vector, each is read on its own. */
     STRETCH = 512
 };
