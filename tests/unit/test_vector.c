@@ -33,10 +33,10 @@ static void reduce(ig_letters *letters, const ig_vector *vector, ig_buffer *asid
 }
 
 /* Notes are taken on demand, so they are compared in no particular order. */
-static bool notes_agree(void) {
-    for (unsigned i = 0; i < IG_MIN(plain.out.count, 40U); i++) {
-        uint32_t index = (uint32_t)random_below(plain.out.count);
-        const ig_note *a = ig_note_at(&plain, index);
+static bool notes_agree(uint32_t dropped) {
+    for (unsigned i = 0; i < IG_MIN(fast.out.count, 40U); i++) {
+        uint32_t index = (uint32_t)random_below(fast.out.count);
+        const ig_note *a = ig_note_at(&plain, dropped + index);
         const ig_note *b = ig_note_at(&fast, index);
         if (a->offset != b->offset || a->size != b->size || a->punct != b->punct ||
             a->marks != b->marks || a->via != b->via)
@@ -60,7 +60,7 @@ static void expect_agreement(size_t end) {
         if (fast.out.count != plain.out.count ||
             memcmp(fast.out.letters, plain.out.letters, plain.out.count + 1) != 0 ||
             !ig_text_equal(ig_buffer_text(&fast_asides), ig_buffer_text(&plain_asides)) ||
-            !notes_agree())
+            !notes_agree(0))
             fail_on(ig_vector_at(i), (ig_text){text.data, end});
     }
     free((char *)copy.data);
@@ -170,13 +170,20 @@ Test(vector, all_find_the_same_runs) {
     cr_assert_gt(runs, 100);
 }
 
-Test(vector, notes_from_the_segment_before_outlast_later_ones) {
-    add_repeated(&text, "ferry, ", IG_NOTES);
-    ig_view view = {(const uint8_t *)text.data, (uint32_t)text.size, 0};
-    reduce(&fast, ig_vector_at(0), &fast_asides, &view, strlen("ferry, ferry"));
-    ig_letters_carry(&fast);
-    ig_letters_add(&fast, &view, fast.stop, view.size);
-    for (uint32_t index = fast.first_letter; index < fast.out.count; index++)
-        (void)ig_note_at(&fast, index);
-    cr_expect_eq((size_t)ig_note_at(&fast, strlen("ferry"))->offset, strlen("ferry, "));
+Test(vector, notes_outlast_the_view_that_they_came_from) {
+    for (unsigned round = 0; round < 2000; round++) {
+        ig_buffer_clear(&text);
+        add_awkward(&text, 1 + random_below(3000));
+        ig_view view = {(const uint8_t *)text.data, (uint32_t)text.size, 0};
+        reduce(&plain, NULL, &plain_asides, &view, view.size);
+        uint32_t cut = 1 + (uint32_t)random_below(view.size);
+        reduce(&fast, ig_vector_at(0), &fast_asides, &view, cut);
+        uint32_t gone = (uint32_t)random_below(cut);
+        uint32_t dropped = ig_letters_carry(&fast, gone);
+        ig_view later = {view.bytes + gone, view.size - gone, gone};
+        ig_letters_add(&fast, &later, fast.stop - gone, later.size);
+        memset(fast.noted, 0, sizeof fast.noted);
+        cr_assert_eq(dropped + fast.out.count, plain.out.count);
+        cr_assert(notes_agree(dropped), "in round %u", round);
+    }
 }

@@ -16,8 +16,8 @@ static void begin_layer(ig_layer *layer) {
 
 static void decode_runs(ig_layer *layer, uint32_t at, uint32_t end) {
     const ig_view *view = &layer->letters.view;
-    uint32_t runs_until = 0;
-    uint32_t numbers_until = 0;
+    uint32_t runs_until = at - IG_MIN(at, (uint32_t)IG_MARGIN);
+    uint32_t numbers_until = runs_until;
     while (at + IG_MIN_RUN <= end) {
         ig_run run = layer->detector->vector->find_run(view->bytes, at, end);
         if (run.kind == IG_RUN_ALNUM)
@@ -31,13 +31,14 @@ static void decode_runs(ig_layer *layer, uint32_t at, uint32_t end) {
 /* The view of the segment at `offset`, given bytes that cover it. */
 static ig_view view_of_segment(const uint8_t *bytes, uint64_t first, uint64_t last,
                                uint64_t offset) {
-    uint64_t start = offset - IG_MIN(offset, (uint64_t)IG_MARGIN);
+    uint64_t start = offset - IG_MIN(offset, (uint64_t)IG_HISTORY);
     uint64_t end = IG_MIN(last, offset + IG_SEGMENT + IG_MARGIN);
     return (ig_view){bytes + (start - first), (uint32_t)(end - start), start};
 }
 
 /* Says whether the text goes on. */
-static bool scan_segment(ig_layer *layer, ig_view view, uint64_t offset) {
+static inline __attribute__((always_inline)) bool scan_segment(ig_layer *layer, ig_view view,
+                                                               uint64_t offset) {
     ig_letters *letters = &layer->letters;
     uint32_t start = (uint32_t)(offset - view.offset);
     uint32_t end = IG_MIN(view.size, start + IG_SEGMENT);
@@ -51,7 +52,7 @@ static bool scan_segment(ig_layer *layer, ig_view view, uint64_t offset) {
     if (is_last)
         return false;
     layer->next_offset = view.offset + letters->stop;
-    layer->next_letter -= ig_letters_carry(letters);
+    layer->next_letter -= ig_letters_carry(letters, end - IG_HISTORY);
     return true;
 }
 
@@ -166,7 +167,7 @@ void ig_detect_write(ig_detector *detector, ig_text chunk) {
         if (held->size < full)
             break;
         scan_held_segment(detector);
-        const uint32_t kept = 2 * IG_MARGIN;
+        const uint32_t kept = IG_HISTORY + IG_MARGIN;
         memmove(detector->chunk_bytes, held->bytes + held->size - kept, kept);
         held->offset += held->size - kept;
         held->size = kept;

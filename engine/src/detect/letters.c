@@ -21,6 +21,8 @@ void ig_letters_begin(ig_letters *letters) {
     letters->first_number += letters->out.count + 1;
     letters->out.count = 0;
     letters->out.in_word = false;
+    letters->out.next_block = letters->blocks;
+    letters->carried_count = 0;
     letters->leading = (ig_note){.marks = IG_TEXT_BOUNDARY};
 }
 
@@ -68,10 +70,13 @@ static uint32_t add_symbols(ig_letters *letters, uint32_t at, uint32_t end) {
 
 void ig_letters_add(ig_letters *letters, const ig_view *view, uint32_t at, uint32_t end) {
     ig_squeeze *out = &letters->out;
-    letters->view = *view;
+    /* A copy of the whole would wait for the stores that have just made it. */
+    letters->view.bytes = view->bytes;
+    letters->view.size = view->size;
+    letters->view.offset = view->offset;
     letters->start = at;
     letters->first_letter = out->count;
-    letters->recent_block = out->next_block = letters->blocks;
+    letters->recent_block = letters->blocks;
     while (at < end) {
         if (letters->vector)
             at = letters->vector->squeeze(out, view, at, end);
@@ -82,15 +87,25 @@ void ig_letters_add(ig_letters *letters, const ig_view *view, uint32_t at, uint3
     out->letters[out->count] = IG_WORD_START;
 }
 
-uint32_t ig_letters_carry(ig_letters *letters) {
+uint32_t ig_letters_carry(ig_letters *letters, uint32_t gone) {
     ig_squeeze *out = &letters->out;
     uint32_t dropped = out->count - IG_MIN(out->count, 2U * IG_REACH);
-    for (uint32_t index = dropped; index < out->count; index++)
+    const ig_block *kept = out->next_block;
+    while (kept > letters->blocks && kept[-1].at > gone && kept[-1].first >= dropped)
+        kept--;
+    /* What stood before the first block that is kept may be lost too. */
+    uint32_t readable = kept < out->next_block ? kept->first + 1 : out->count;
+    for (uint32_t index = dropped; index < readable; index++)
         letters->carried[index - dropped] = *ig_note_at(letters, index);
     /* This sets `trailing`. The text does not end here after all, so the note is not kept. */
     (void)ig_note_at(letters, out->count);
     letters->noted[(letters->first_number + out->count) % IG_NOTES].number = 0;
     letters->leading = letters->trailing;
+    letters->carried_count = readable - dropped;
+    ig_block *block = letters->blocks;
+    for (; kept < out->next_block; kept++)
+        *block++ = (ig_block){kept->at - gone, kept->first - dropped, kept->kept};
+    out->next_block = block;
     letters->first_number += dropped;
     out->count -= dropped;
     memmove(out->letters, out->letters + dropped, out->count);

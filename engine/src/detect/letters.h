@@ -9,8 +9,9 @@
 
 enum {
     IG_SEGMENT = 128 << 10,
-    IG_MARGIN = 4 << 10, /* Bytes in view on each side of a segment. */
-    IG_MAX_VIEW = IG_SEGMENT + 2 * IG_MARGIN,
+    IG_MARGIN = 4 << 10,   /* Bytes in view after a segment, and that decoders look back. */
+    IG_HISTORY = 32 << 10, /* Bytes in view before it. */
+    IG_MAX_VIEW = IG_HISTORY + IG_SEGMENT + IG_MARGIN,
     IG_REACH = 512, /* How many letters a rule can see on each side of its trigger. */
     IG_MAX_LETTERS = 2 * IG_SEGMENT + 3 * IG_REACH,
     IG_NOTES = 4 * IG_REACH
@@ -38,7 +39,8 @@ typedef enum ig_mark {
     IG_MARK_ELL = 1 << 9, /* An `l`, which folds to `i`. */
     IG_MARK_SYMBOL = 1 << 10,
     IG_MARK_CAPS = 1 << 11, /* A capital with another after it. */
-    IG_MARK_HUMP = 1 << 12  /* A capital that starts a word inside another, as in `camelCase`. */
+    IG_MARK_HUMP = 1 << 12, /* A capital that starts a word inside another, as in `camelCase`. */
+    IG_MARK_MORE = 1 << 13  /* The next letter comes from the same character. */
 } ig_mark;
 
 typedef struct ig_note {
@@ -71,9 +73,10 @@ typedef struct ig_letters {
         uint64_t number;
         ig_note note;
     } noted[IG_NOTES];
-    ig_note carried[2 * IG_REACH]; /* For letters before this segment, whose text may be gone. */
+    uint32_t carried_count;
+    ig_note carried[2 * IG_REACH]; /* For the first letters, whose text is gone. */
     uint8_t storage[IG_MAX_LETTERS + 2 * IG_VECTOR_SLACK];
-    ig_block blocks[IG_SEGMENT + 1];
+    ig_block blocks[2 * IG_REACH + IG_SEGMENT + 1];
 } ig_letters;
 
 /* `letters` must be zeroed. */
@@ -83,8 +86,9 @@ void ig_letters_begin(ig_letters *letters);
 /* Appends the letters from `at` to `end`, at most IG_SEGMENT bytes of the view. An empty word
  * follows them, whose note is that of a text's end. */
 void ig_letters_add(ig_letters *letters, const ig_view *view, uint32_t at, uint32_t end);
-/* Before the view goes away: drops all but the last 2 * IG_REACH letters, and says how many. */
-uint32_t ig_letters_carry(ig_letters *letters);
+/* Before the view loses its first `gone` bytes: drops all but the last 2 * IG_REACH letters, and
+ * says how many. */
+uint32_t ig_letters_carry(ig_letters *letters, uint32_t gone);
 
 void ig_take_note(ig_letters *letters, uint32_t index);
 

@@ -10,21 +10,18 @@ static uint32_t byte_at(const ig_view *view, uint32_t at) {
 
 /* Where the name ends if `at` starts a tag that only formats text, or else 0. */
 static uint32_t formatting_tag_name_end(const ig_view *view, uint32_t at) {
-    static const char names[][MAX_TAG_NAME + 1] = {"a",    "b",    "i",    "u",     "em",
+    static const char names[][sizeof(uint64_t)] = {"a",    "b",    "i",    "u",     "em",
                                                    "wbr",  "sub",  "sup",  "ins",   "del",
                                                    "span", "font", "mark", "small", "strong"};
     uint32_t start = at + (byte_at(view, at + 1) == '/' ? 2 : 1);
-    char name[MAX_TAG_NAME + 1] = {0};
+    uint64_t name = 0;
     uint32_t size = 0;
-    for (; ig_is_alnum(byte_at(view, start + size)); size++) {
-        if (size == MAX_TAG_NAME)
-            return 0;
-        name[size] = (char)(view->bytes[start + size] | 0x20);
-    }
+    for (; size <= MAX_TAG_NAME && ig_is_alnum(byte_at(view, start + size)); size++)
+        name |= (uint64_t)(view->bytes[start + size] | 0x20) << 8 * size;
+    bool is_known = false;
     for (size_t i = 0; i < IG_COUNT(names); i++)
-        if (memcmp(name, names[i], sizeof name) == 0)
-            return start + size;
-    return 0;
+        is_known |= memcmp(&name, names[i], sizeof name) == 0;
+    return is_known ? start + size : 0;
 }
 
 /* Markup with words of its own is stepped over only where it cuts a word in two. */

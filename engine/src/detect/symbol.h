@@ -25,6 +25,11 @@ static inline bool ig_starts_escape(uint32_t c) {
     return c == '\\' || c == '%' || c == '&';
 }
 
+#define IG_INITIAL(letter) (1U << ((letter)&31))
+#define IG_TAG_INITIALS                                                                            \
+    (IG_INITIAL('a') | IG_INITIAL('b') | IG_INITIAL('d') | IG_INITIAL('e') | IG_INITIAL('f') |     \
+     IG_INITIAL('i') | IG_INITIAL('m') | IG_INITIAL('s') | IG_INITIAL('u') | IG_INITIAL('w'))
+
 /* Whether two bytes may start more than a plain character. Code is full of `%s` and `!=`. */
 static inline bool ig_may_be_special(uint32_t c, uint32_t next) {
     bool is_nested = next == '%' || next == '\\';
@@ -35,7 +40,7 @@ static inline bool ig_may_be_special(uint32_t c, uint32_t next) {
         return is_nested || next == '#' || ig_is_alpha(next);
     case '<': /* A comment, or one of the tags that only format text. */
         return next == '!' || next == '/' ||
-               (ig_is_alpha(next) && strchr("abdefimsuw", (int)next | 0x20));
+               (ig_is_alpha(next) && IG_TAG_INITIALS >> (next & 31) & 1);
     case '/':
         return next == '*';
     case '!':

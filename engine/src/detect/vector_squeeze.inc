@@ -47,6 +47,7 @@ TARGET static inline uint32_t squeeze_ascii(ig_squeeze *state, const ig_view *vi
         if (taken < WIDTH)
             break;
     }
+    __builtin_prefetch(text + at + PREFETCH_DISTANCE, 0, 0);
     if (taken == WIDTH)
         taken = squeeze_vector(&out, load(text + at, view->size - at),
                                load(text + at + 1, view->size - at - 1), at, end - at);
