@@ -153,6 +153,7 @@ static ig_db_node with_children(tables *t, ig_db_node parent, branch phrases) {
         letters[parent.child_count] = phrases.phrases[i][2 * phrases.depth];
         children[parent.child_count++] = with_children(t, node_of(child), child);
     }
+    parent.first_letter = parent.child_count ? (uint8_t)letters[0] : 0;
     parent.first_child = add_row(t, children, letters, parent.child_count);
     return parent;
 }

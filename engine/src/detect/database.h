@@ -155,7 +155,8 @@ typedef struct ig_db_node {
     uint32_t first_child;
     uint8_t child_count;
     uint8_t flags;
-    uint16_t unused;
+    uint8_t first_letter; /* That of the first child, which most often is the only one. */
+    uint8_t unused;
 } ig_db_node;
 
 /* name, row type */

@@ -10,6 +10,8 @@ enum {
 
 static inline const ig_db_node *child_of(const ig_db *db, const ig_db_node *node, uint8_t letter) {
     const uint64_t ones = UINT64_C(0x0101010101010101);
+    if (node->child_count == 1)
+        return node->first_letter == letter ? db->nodes + node->first_child : NULL;
     for (uint32_t i = 0; i < node->child_count; i += 8) {
         uint64_t eight;
         memcpy(&eight, db->node_letters + node->first_child + i, sizeof eight);
@@ -112,12 +114,29 @@ __attribute__((noinline)) static bool run_phrase_forward(ig_matcher *m, const ig
     return false;
 }
 
+/* The last word before `at`, from `limit` on, that may start a phrase of the set; or UINT32_MAX. A
+ * gap asks this at each of its words, so the stretch last found barren is remembered. */
+static inline uint32_t previous_candidate(ig_matcher *m, uint32_t set, uint32_t at,
+                                          uint32_t limit) {
+    ig_barren *known = &m->barren[set % IG_COUNT(m->barren)];
+    ig_span barren = {at, at};
+    if (known->set == set && at > known->span.start && at <= known->span.end)
+        barren = known->span;
+    uint32_t start;
+    while ((start = ig_previous_word(m->text, barren.start, limit)) != UINT32_MAX &&
+           !may_start_phrase(m, &m->db->sets[set], start))
+        barren.start = start;
+    *known = (ig_barren){set, barren};
+    return start;
+}
+
 __attribute__((noinline)) static bool run_phrase_backward(ig_matcher *m, const ig_db_step *step,
                                                           uint32_t at, bool is_open) {
     const ig_db_set *set = &m->db->sets[step->argument];
     uint32_t limit = at - IG_MIN(at - m->reach.start, set->longest);
-    for (uint32_t start = at; (start = ig_previous_word(m->text, start, limit)) != UINT32_MAX;)
-        if (may_start_phrase(m, set, start) && is_phrase(m, set, (ig_span){start, at}) &&
+    for (uint32_t start = at;
+         (start = previous_candidate(m, step->argument, start, limit)) != UINT32_MAX;)
+        if (is_phrase(m, set, (ig_span){start, at}) &&
             !is_cut_off(m, at, is_open, IG_JOINT_BETWEEN) && run(m, step->next, start, false))
             return true;
     return false;

@@ -9,6 +9,12 @@ typedef struct ig_span {
     uint32_t start, end;
 } ig_span;
 
+/* Letters among which no phrase of a set starts. */
+typedef struct ig_barren {
+    uint32_t set;
+    ig_span span;
+} ig_barren;
+
 typedef struct ig_matcher {
     const ig_db *db;
     ig_letters *letters;
@@ -18,6 +24,7 @@ typedef struct ig_matcher {
      * stood between them. */
     bool exact;
     uint32_t reached; /* Where the last successful run ended. */
+    ig_barren barren[4];
 } ig_matcher;
 
 static inline bool ig_starts_word(const uint8_t *letters, uint32_t at) {

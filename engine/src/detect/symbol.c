@@ -70,3 +70,30 @@ ig_symbol ig_read_special(const ig_view *view, uint32_t at) {
     symbol.fold = ig_fold_of(symbol.character);
     return symbol;
 }
+
+/* The size of the symbol at `at` if it only separates words, or else 0. */
+static inline uint32_t separator_size(const ig_view *view, uint32_t at) {
+    uint32_t c = view->bytes[at];
+    uint32_t next = byte_at(view, at + 1);
+    if (c >= 0x80)
+        return 0;
+    /* JSON within JSON is full of these. */
+    if (c == '\\' && (next == 'n' || next == 't' || next == '"'))
+        return 2;
+    ig_symbol symbol = ig_read_special(view, at);
+    bool is_more = ig_fold_count(symbol.fold) || symbol.fold & (IG_FOLD_JOINS | IG_FOLD_HIDES);
+    return is_more || symbol.has_aside ? 0 : symbol.size;
+}
+
+ig_separators ig_skip_separators(const ig_view *view, uint32_t at, uint32_t size,
+                                 uint64_t special) {
+    uint64_t bytes = 0;
+    for (; special; special &= ~bytes) {
+        uint32_t start = (uint32_t)__builtin_ctzll(special);
+        uint32_t taken = separator_size(view, at + start);
+        if (taken == 0 || start + taken > size)
+            return (ig_separators){bytes, start};
+        bytes |= UINT64_MAX >> (64 - taken) << start;
+    }
+    return (ig_separators){bytes, size};
+}

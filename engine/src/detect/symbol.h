@@ -56,6 +56,15 @@ ig_symbol ig_read_escaped(const ig_view *view, uint32_t at);
 /* For the bytes that may start more than a plain character. */
 ig_symbol ig_read_special(const ig_view *view, uint32_t at);
 
+typedef struct ig_separators {
+    uint64_t bytes; /* A bit for each. */
+    uint32_t size;  /* Up to the first symbol that is not one, or that does not fit. */
+} ig_separators;
+
+/* `special` has a bit for each of `size` bytes that may start more than an ASCII character. Most
+ * are tags or escapes that only separate words, and the vector pass need not stop for those. */
+ig_separators ig_skip_separators(const ig_view *view, uint32_t at, uint32_t size, uint64_t special);
+
 static inline __attribute__((always_inline)) ig_symbol ig_read_symbol(const ig_view *view,
                                                                       uint32_t at) {
     uint32_t size;

@@ -6,23 +6,20 @@ enum {
     STRETCH = 512
 };
 
-/* The backslashes of the escapes that fill JSON within JSON. Each stands for a separator. */
-TARGET static inline uint64_t simple_escapes(bytes v, bytes next) {
-    return equal(v, '\\') &
-           (equal(next, 'n') | equal(next, 't') | equal(next, 'r') | equal(next, '"'));
-}
-
 /* Takes up to `size` bytes, and says how many. */
 TARGET static inline __attribute__((always_inline)) uint32_t
-squeeze_vector(ig_squeeze *out, bytes v, bytes next, uint32_t at, uint32_t size) {
+squeeze_vector(ig_squeeze *out, const ig_view *view, uint32_t at, uint32_t size,
+               uint32_t available) {
+    __builtin_prefetch(view->bytes + at + PREFETCH_DISTANCE, 0, 0);
+    bytes v = load(view->bytes + at, available);
+    bytes next = load(view->bytes + at + 1, available - 1);
     description d = describe(v, next);
     uint64_t special = (d.special | foreign_leads(v, next)) & low_bits(size);
     if (__builtin_expect(special != 0, 0)) {
-        uint64_t escapes = simple_escapes(v, next) & low_bits(size) >> 1;
-        d.kept &= ~(escapes << 1);
-        d.alnum &= ~(escapes << 1);
-        special &= ~escapes;
-        size = special ? (uint32_t)__builtin_ctzll(special) : size;
+        ig_separators skipped = ig_skip_separators(view, at, size, special);
+        d.kept &= ~skipped.bytes;
+        d.alnum &= ~skipped.bytes;
+        size = skipped.size;
         if (size == 0)
             return 0;
     }
@@ -38,19 +35,15 @@ squeeze_vector(ig_squeeze *out, bytes v, bytes next, uint32_t at, uint32_t size)
 
 TARGET static inline uint32_t squeeze_ascii(ig_squeeze *state, const ig_view *view, uint32_t at,
                                             uint32_t end) {
-    const uint8_t *text = view->bytes;
     ig_squeeze out = *state;
     uint32_t taken = WIDTH;
     for (; at + WIDTH < end; at += WIDTH) {
-        __builtin_prefetch(text + at + PREFETCH_DISTANCE, 0, 0);
-        taken = squeeze_vector(&out, load(text + at, WIDTH), load(text + at + 1, WIDTH), at, WIDTH);
+        taken = squeeze_vector(&out, view, at, WIDTH, WIDTH + 1);
         if (taken < WIDTH)
             break;
     }
-    __builtin_prefetch(text + at + PREFETCH_DISTANCE, 0, 0);
     if (taken == WIDTH)
-        taken = squeeze_vector(&out, load(text + at, view->size - at),
-                               load(text + at + 1, view->size - at - 1), at, end - at);
+        taken = squeeze_vector(&out, view, at, end - at, view->size - at);
     *state = out;
     return at + taken;
 }
