@@ -266,6 +266,15 @@ static void write_bytes(FILE *out, const uint8_t *bytes, size_t size) {
     (void)fputs("},\n", out);
 }
 
+static void write_repeated(FILE *out) {
+    (void)fputs("const uint8_t ig_repeated[][32] = {", out);
+    for (int c = 0; c < 256; c++) {
+        uint8_t row[sizeof *ig_repeated];
+        write_bytes(out, memset(row, c, sizeof row), sizeof row);
+    }
+    (void)fputs("};\n", out);
+}
+
 static void write_ascii_tables(FILE *out) {
     static const char openers[] = "\\%&</!";
     ig_ascii_tables tables = {0};
@@ -304,6 +313,7 @@ int main(int argc, char **argv) {
                 out);
     write_fold_tables(out);
     write_kept_positions(out);
+    write_repeated(out);
     write_ascii_tables(out);
     if (fclose(out) == 0 && U_SUCCESS(icu_status))
         return 0;

@@ -67,6 +67,8 @@ extern const ig_vector ig_vector_avx512, ig_vector_avx2, ig_vector_sse, ig_vecto
 
 /* These are generated with the alphabet. For each 8-bit mask, the positions of its set bits: */
 extern const uint64_t ig_kept_positions[256];
+/* Each byte, repeated: */
+extern const uint8_t ig_repeated[256][32] __attribute__((aligned(32)));
 
 typedef struct ig_ascii_tables {
     uint8_t letters[128]; /* With IG_WORD_START for those that stand alone. */

@@ -25,6 +25,10 @@ TARGET static inline bytes lookup(const uint8_t table[16], bytes index) {
     return (bytes)_mm256_shuffle_epi8(copies, (__m256i)index);
 }
 
+TARGET static inline bytes shuffle_16(bytes v, bytes positions) {
+    return (bytes)_mm256_shuffle_epi8((__m256i)v, (__m256i)positions);
+}
+
 TARGET static inline uint64_t odd_lanes(lanes v) {
     return (uint32_t)_mm256_movemask_ps((__m256)(v << 31));
 }

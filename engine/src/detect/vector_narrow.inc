@@ -1,16 +1,39 @@
 /* The primitives for instruction sets with no mask registers and no compress. The including file
- * defines top_bits(v), shuffle_8(eight_bytes, positions) and widen_8(eight_bytes) first. */
+ * defines top_bits(v), shuffle_16(v, positions) and widen_8(eight_bytes) first. */
+
+typedef uint64_t eights __attribute__((vector_size(WIDTH)));
+
+/* Too few registers hold the constants, and GCC would take three instructions to remake each. */
+TARGET static inline bytes all(uint8_t c) {
+    bytes v;
+    memcpy(&v, ig_repeated[c], WIDTH);
+    return v;
+}
+
+TARGET static inline bytes is(bytes v, uint8_t c) {
+    return (bytes)(v == all(c));
+}
+
+TARGET static inline bytes is_between(bytes v, uint8_t low, uint8_t high) {
+    typedef int8_t signed_bytes __attribute__((vector_size(WIDTH)));
+    return (bytes)((signed_bytes)(v + all((uint8_t)(INT8_MAX - high))) >
+                   (signed_bytes)all((uint8_t)(INT8_MAX - 1 - (high - low))));
+}
 
 TARGET static inline uint64_t equal(bytes v, uint8_t c) {
-    return top_bits((bytes)(v == c));
+    return top_bits(is(v, c));
 }
 
 TARGET static inline uint64_t between(bytes v, uint8_t low, uint8_t high) {
-    return top_bits((bytes)(v - low <= (uint8_t)(high - low)));
+    return top_bits(is_between(v, low, high));
 }
 
 TARGET static inline uint64_t any_of(bytes v, uint8_t bits) {
-    return top_bits((bytes)((v & bits) != 0));
+    return top_bits((bytes)((v & all(bits)) == 0)) ^ ((UINT64_C(1) << WIDTH) - 1);
+}
+
+TARGET static inline bytes high_halves(bytes v) {
+    return (bytes)((lanes)v >> 4) & all(15);
 }
 
 TARGET static inline bytes load(const uint8_t *from, uint32_t available) {
@@ -23,14 +46,14 @@ TARGET static inline bytes load(const uint8_t *from, uint32_t available) {
 }
 
 TARGET static inline void store_kept(uint8_t *out, bytes v, uint64_t mask) {
-    uint64_t eights[WIDTH / 8];
-    memcpy(eights, &v, WIDTH);
-#pragma GCC unroll 4
+    eights positions = {0};
+    for (unsigned i = 0; i < WIDTH / 8; i++)
+        positions[i] = ig_kept_positions[mask >> (8 * i) & 0xff] + i % 2 * 0x0808080808080808U;
+    eights packed = (eights)shuffle_16(v, (bytes)positions);
     for (unsigned i = 0; i < WIDTH / 8; i++) {
-        unsigned kept = mask >> (8 * i) & 0xff;
-        uint64_t packed = shuffle_8(eights[i], ig_kept_positions[kept]);
-        memcpy(out, &packed, sizeof packed);
-        out += __builtin_popcount(kept);
+        uint64_t eight = packed[i];
+        memcpy(out + __builtin_popcountll(mask & ((UINT64_C(1) << 8 * i) - 1)), &eight,
+               sizeof eight);
     }
 }
 
@@ -54,12 +77,16 @@ TARGET static inline lanes gather(const uint32_t *table, lanes index) {
 
 TARGET static inline void gather_eights(lanes halves[2], const uint8_t *letters,
                                         const uint16_t *places) {
-    for (size_t half = 0; half < 2; half++) {
-        uint32_t fours[LANES];
-        for (unsigned i = 0; i < LANES; i++)
-            memcpy(&fours[i], letters + places[i] + 4 * half, sizeof *fours);
-        memcpy(&halves[half], fours, sizeof fours);
+    eights even = {0}, odd = {0};
+    for (size_t i = 0; i < LANES / 2; i++) {
+        uint64_t two[2];
+        memcpy(&two[0], letters + places[2 * i], sizeof *two);
+        memcpy(&two[1], letters + places[2 * i + 1], sizeof *two);
+        even[i] = two[0];
+        odd[i] = two[1];
     }
+    halves[0] = (lanes)((even & UINT32_MAX) | odd << 32);
+    halves[1] = (lanes)(even >> 32 | odd >> 32 << 32);
 }
 
 /* A byte's classes are those that both its halves allow. */
@@ -98,7 +125,7 @@ TARGET static inline bytes classify(bytes v) {
                                        A_TO_O,
                                        A_TO_O,
                                        A_TO_O | FOLLOWER};
-    return lookup(by_high, v >> 4) & lookup(by_low, v & 15);
+    return lookup(by_high, high_halves(v)) & lookup(by_low, v & all(15));
 }
 
 TARGET static inline bytes choose(bytes where, bytes yes, bytes no) {
@@ -109,28 +136,25 @@ TARGET static inline bytes fold(bytes v) {
     static const uint8_t digit_letters[16] = IG_DIGIT_LETTERS;
     static const uint8_t odd[16] = {['@' & 15] = '@' | 0x20, ['$' & 15] = '$', ['l' & 15] = 'l'};
     static const uint8_t odd_letters[16] = {['@' & 15] = 'a', ['$' & 15] = 's', ['l' & 15] = 'i'};
-    bytes low = v & 15;
-    bytes lower = v | 0x20;
-    bytes folded = choose((bytes)(v >> 4 == 3), lookup(digit_letters, low), lower);
+    bytes low = v & all(15);
+    bytes lower = v | all(0x20);
+    bytes folded = choose(is(high_halves(v), 3), lookup(digit_letters, low), lower);
     return choose((bytes)(lookup(odd, low) == lower), lookup(odd_letters, low), folded);
 }
 
 TARGET static inline description describe(bytes v, bytes next) {
     bytes classes = classify(v);
-    uint64_t followed = any_of(classify(next), ALNUM | FOLLOWER | ANGLE);
-    bytes always = (bytes)((v == '\\') | ((v == '/') & (next == '*')));
+    uint64_t followed = any_of(classes, ALNUM | FOLLOWER | ANGLE) >> 1 | UINT64_C(1) << (WIDTH - 1);
+    bytes always = is(v, '\\') | (is(v, '/') & is(next, '*'));
     return (description){.folded = fold(v),
                          .kept = any_of(classes, ALNUM | AT_SIGN | DOLLAR),
                          .alnum = any_of(classes, ALNUM),
-                         .humps = top_bits((bytes)((v - 'A' < 26) & (next - 'a' < 26))),
+                         .humps = top_bits(is_between(v, 'A', 'Z') & is_between(next, 'a', 'z')),
                          .special =
                              (any_of(classes, OPENER | ANGLE) & followed) | top_bits(always)};
 }
 
 TARGET static inline uint64_t foreign_leads(bytes v, bytes next) {
-    if (!top_bits(v))
-        return 0;
-    bytes is_plain =
-        (bytes)((v == 0xe2) & ((next - 0x86 <= 0x90 - 0x86) | (next - 0x94 <= 0x9c - 0x94)));
-    return top_bits((bytes)(v >= 0xc2) & ~is_plain);
+    bytes is_plain = is(v, 0xe2) & (is_between(next, 0x86, 0x90) | is_between(next, 0x94, 0x9c));
+    return top_bits(is_between(v, 0xc2, 0xff) & ~is_plain);
 }

@@ -34,9 +34,8 @@ static inline uint16x8_t widen_8(uint64_t eight_bytes) {
     return vmovl_u8(vcreate_u8(eight_bytes));
 }
 
-static inline uint64_t shuffle_8(uint64_t eight_bytes, uint64_t positions) {
-    uint8x8_t packed = vtbl1_u8(vcreate_u8(eight_bytes), vcreate_u8(positions));
-    return vget_lane_u64(vreinterpret_u64_u8(packed), 0);
+static inline bytes shuffle_16(bytes v, bytes positions) {
+    return (bytes)vqtbl1q_u8((uint8x16_t)v, (uint8x16_t)positions);
 }
 
 #include "detect/vector_narrow.inc"

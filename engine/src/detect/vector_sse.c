@@ -24,6 +24,10 @@ TARGET static inline bytes lookup(const uint8_t table[16], bytes index) {
     return (bytes)_mm_shuffle_epi8(_mm_loadu_si128((const __m128i *)table), (__m128i)index);
 }
 
+TARGET static inline bytes shuffle_16(bytes v, bytes positions) {
+    return (bytes)_mm_shuffle_epi8((__m128i)v, (__m128i)positions);
+}
+
 TARGET static inline uint64_t odd_lanes(lanes v) {
     return (uint32_t)_mm_movemask_ps((__m128)(v << 31));
 }
