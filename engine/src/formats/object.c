@@ -183,8 +183,9 @@ static ig_key key_of(ig_text name) {
 ig_member ig_object_member(const ig_object *object, const ig_json *child, size_t index) {
     ig_member member = read_child(object->is_pairs, child);
     bool is_known = index < IG_COUNT(object->first_keys);
-    member.key = is_known ? (ig_key)object->first_keys[index] : key_of(member.name);
-    return member;
+    ig_key key = is_known ? (ig_key)object->first_keys[index] : key_of(member.name);
+    /* Field by field: copying the whole would stall on the narrow stores just made. */
+    return (ig_member){key, {member.name.data, member.name.size}, member.value};
 }
 
 static void set_label(ig_object *object, ig_key key, const ig_json *value) {

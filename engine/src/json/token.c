@@ -13,10 +13,12 @@
 const char ig_json_short_escapes[256] = {['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
                                          ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t'};
 
-/* A bit for each quote or backslash in a block. */
-static inline uint64_t specials(const char *block) {
+enum { VECTOR = 16 };
+
+/* A bit for each quote or backslash in `size` bytes, which is a multiple of VECTOR. */
+static inline uint64_t specials(const char *block, int size) {
     uint64_t found = 0;
-    for (int at = 0; at < IG_JSON_BLOCK; at += 16) {
+    for (int at = 0; at < size; at += VECTOR) {
 #if defined(__SSE2__)
         __m128i bytes = _mm_loadu_si128((const __m128i *)(block + at));
         __m128i special = _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')),
@@ -34,8 +36,8 @@ static inline uint64_t specials(const char *block) {
 }
 
 const char *ig_json_find_special(const char *at, const char *end) {
-    for (; end - at >= IG_JSON_BLOCK; at += IG_JSON_BLOCK) {
-        uint64_t found = specials(at);
+    for (; end - at >= VECTOR; at += VECTOR) {
+        uint64_t found = specials(at, VECTOR);
         if (found)
             return at + __builtin_ctzll(found);
     }
@@ -101,7 +103,7 @@ const char *ig_json_unescape_portably(const char *at, const char *end, char **ou
     /* Source code has several escapes to a block, so one search serves them all. */
     while (end - at >= 2 * IG_JSON_BLOCK) {
         const char *block = at;
-        for (uint64_t rest = specials(block); rest; rest &= rest - 1) {
+        for (uint64_t rest = specials(block, IG_JSON_BLOCK); rest; rest &= rest - 1) {
             const char *special = block + __builtin_ctzll(rest);
             if (special < at)
                 continue;
@@ -145,7 +147,7 @@ void ig_json_add_raw_string(ig_buffer *out, ig_text text) {
     *to++ = '"';
     while (end - at >= 2 * IG_JSON_BLOCK) {
         const char *block = at;
-        for (uint64_t rest = specials(block); rest; rest &= rest - 1) {
+        for (uint64_t rest = specials(block, IG_JSON_BLOCK); rest; rest &= rest - 1) {
             put_plain(&at, block + __builtin_ctzll(rest), &to, IG_JSON_BLOCK);
             *to++ = '\\';
         }
