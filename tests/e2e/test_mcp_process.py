@@ -5,6 +5,8 @@ import json
 import signal
 import subprocess
 import sys
+import time
+from pathlib import Path
 
 import pytest
 from cli_support import CLEAN, rows
@@ -39,6 +41,16 @@ def test_the_exit_status_and_stderr_are_the_servers(injguard, code):
     done = injguard("mcp", "--", "sh", "-c", f"cat; echo note >&2; exit {code}", stdin=line(PING))
     assert (done.returncode, done.stdout) == (code, line(PING).decode())
     assert done.stderr.startswith("note\n")
+
+
+def test_the_proxy_sleeps_while_a_slow_server_works(proxy):
+    process = proxy(f"{READY}; read -r request; {READY}; {IDLE}")
+    process.stdin.write(line(call(1)))
+    assert process.stdout.readline() == line(PING)
+    deadline = time.monotonic() + PATIENCE
+    while "State:\tS" not in Path(f"/proc/{process.pid}/status").read_text():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
 
 
 def test_answers_still_arrive_after_the_client_has_finished_writing(injguard):

@@ -5,6 +5,7 @@
 #include "child.h"
 #include "cli.h"
 #include "outbox.h"
+#include "vigil.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -24,6 +25,7 @@ typedef struct relay {
     mcp_child server;
     cli_lines from[MCP_PEERS];
     mcp_outbox to[MCP_PEERS];
+    mcp_vigil vigil;
     bool has_failed; /* A read failed, and that has been reported. */
     bool was_left;   /* The client stopped listening before it had finished. */
     int next_signal; /* For a server that is being stopped, at `deadline`. Else 0. */
@@ -138,7 +140,10 @@ static void deliver(relay *self, mcp_peer peer, short events) {
 static bool take_turn(relay *self, int timeout_ms) {
     struct pollfd watched[WATCHED];
     list_watched(self, watched);
-    int ready = poll(watched, WATCHED, timeout_ms);
+    bool awaits_reply = timeout_ms < 0 && mcp_requests_are_waiting(&self->screen->waiting);
+    int ready = awaits_reply ? mcp_vigil_poll(&self->vigil, watched, WATCHED) : 0;
+    if (!ready)
+        ready = poll(watched, WATCHED, timeout_ms);
     if (ready < 0 && errno != EINTR)
         mcp_outbox_fail(&self->to[MCP_CLIENT], errno);
     for (mcp_peer peer = 0; peer < MCP_PEERS; peer++) {
