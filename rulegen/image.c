@@ -41,12 +41,19 @@ static void add_to_sieve(ig_sieve *sieve, const char *letters) {
         sieve->whole[IG_SIEVE_WORD(second)] |= bits | 1U << IG_WHOLE_BIT(second);
 }
 
+static void add_to_sieves(ig_sieve *sieves, const planned_trigger *trigger) {
+    if (strlen(trigger->letters) < MIN_LITERAL)
+        return;
+    add_to_sieve(&sieves[IG_SIEVE_ALL], trigger->letters);
+    if (trigger->row.kind < IG_TRIGGER_SHIFTED)
+        add_to_sieve(&sieves[IG_SIEVE_WITHOUT_CUES], trigger->letters);
+}
+
 static void add_literal(tables *t, const char *letters, GPtrArray *expressions, GArray *ids) {
     uint32_t id = t->triggers->len;
     if (strlen(letters) >= MIN_LITERAL) {
         g_ptr_array_add(expressions, expression_of(letters));
         g_array_append_val(ids, id);
-        add_to_sieve(&g_array_index(t->sieve, ig_sieve, 0), letters);
         return;
     }
     ig_db_short_word word = {.first_trigger = id};
@@ -68,7 +75,7 @@ static void add_ballast(tables *t, GPtrArray *expressions, GArray *ids) {
 
 static void number_literals(tables *t, GPtrArray *expressions, GArray *ids) {
     g_array_sort(t->planned, compare_triggers);
-    g_array_set_size(t->sieve, 1);
+    g_array_set_size(t->sieves, IG_SIEVES);
     for (unsigned i = 0; i < t->planned->len; i++) {
         const planned_trigger *trigger = &g_array_index(t->planned, planned_trigger, i);
         if (i && compare_triggers(trigger - 1, trigger) == 0)
@@ -79,6 +86,7 @@ static void number_literals(tables *t, GPtrArray *expressions, GArray *ids) {
         } else {
             g_array_index(t->triggers, ig_db_trigger, t->triggers->len - 1).is_last = false;
         }
+        add_to_sieves((ig_sieve *)t->sieves->data, trigger);
         ig_db_trigger row = trigger->row;
         row.is_last = true;
         g_array_append_val(t->triggers, row);

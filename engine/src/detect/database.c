@@ -74,8 +74,8 @@ static bool step_is_sound(const ig_db *db, uint32_t index) {
 /* Whether every index in the tables points at a row. */
 static bool is_sound(const ig_db *db) {
     const ig_db_header *count = db->header;
-    bool sound = count->strings && count->sieve == 1 && count->node_letters == count->nodes + 8 &&
-                 db->strings[count->strings - 1] == '\0';
+    bool sound = count->strings && count->sieves == IG_SIEVES &&
+                 count->node_letters == count->nodes + 8 && db->strings[count->strings - 1] == '\0';
 #define EACH(table, condition)                                                                     \
     for (uint32_t i = 0; sound && i < count->table; i++) {                                         \
         __typeof__(*db->table) row = db->table[i];                                                 \

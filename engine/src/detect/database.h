@@ -77,6 +77,9 @@ static inline uint32_t ig_phrase_ends(const uint8_t *letters, uint32_t size) {
     return ((uint32_t)first << 16 | last) & 0x7f7f7f7f;
 }
 
+/* What a cue has decoded takes no further cues, though it may be full of them. */
+enum { IG_SIEVE_ALL, IG_SIEVE_WITHOUT_CUES, IG_SIEVES };
+
 /* A literal that the vector pass finds, rather than Hyperscan. */
 typedef struct ig_db_short_word {
     uint32_t first_trigger;
@@ -166,7 +169,7 @@ typedef struct ig_db_node {
     X(variants, ig_db_variant)                                                                     \
     X(conditions, ig_db_condition)                                                                 \
     X(anchors, ig_db_anchor)                                                                       \
-    X(sieve, ig_sieve)                                                                             \
+    X(sieves, ig_sieve)                                                                            \
     X(short_words, ig_db_short_word)                                                               \
     X(triggers, ig_db_trigger)                                                                     \
     X(steps, ig_db_step)                                                                           \

@@ -221,10 +221,6 @@ bool ig_match_anchor(ig_matcher *m, const ig_db_anchor *anchor, ig_span phrase, 
     const ig_db_variant *variant = &m->db->variants[anchor->variant];
     const ig_db_set *set = &m->db->sets[anchor->set];
     ig_span match = phrase;
-    /* Most places with the letters of a short word are numbers, or other words. */
-    m->exact = true;
-    if (phrase.end - phrase.start < MIN_DISGUISED && !is_phrase(m, set, phrase))
-        return false;
     return ig_match_outwards(m, anchor->before, anchor->after, &match) &&
            is_phrase(m, set, phrase) && ig_meets_conditions(m, variant, match, span);
 }

@@ -4,7 +4,7 @@
 #include "detect/layer.h"
 
 /* Bytes decoded on each side of a cue, and how far on the same decoding serves later cues. */
-enum { CUE_CONTEXT = 300, CUE_STRIDE = 900 };
+enum { CUE_CONTEXT = 300, CUE_STRIDE = 900, LONG_CUE_STRIDE = 3000 };
 
 static void try_anchor(ig_layer *layer, const ig_db_anchor *anchor, ig_span phrase) {
     const ig_db *db = layer->detector->db;
@@ -42,9 +42,13 @@ static unsigned kind_of(ig_cue cue) {
                                           : IG_MAX_SHIFT + cue.kind - IG_TRIGGER_SHIFTED;
 }
 
+static bool takes_cues(const ig_layer *layer) {
+    return !(layer->via & (IG_VIA_ROT13 | IG_VIA_CAESAR | IG_VIA_REVERSED | IG_VIA_TYPOS));
+}
+
 /* Decoding has to wait, since Hyperscan cannot be called from its own callback. */
 static void queue_cue(ig_layer *layer, ig_cue cue) {
-    if (layer->via & (IG_VIA_ROT13 | IG_VIA_CAESAR | IG_VIA_REVERSED | IG_VIA_TYPOS))
+    if (!takes_cues(layer))
         return;
     for (uint32_t i = layer->cue_count; i--;) {
         if (kind_of(layer->cues[i]) != kind_of(cue))
@@ -156,13 +160,18 @@ static void follow_cue(ig_layer *layer, ig_cue cue) {
     const ig_view *view = &layer->letters.view;
     uint64_t offset = ig_note_at(&layer->letters, cue.letter)->offset;
     uint64_t *cued_until = &layer->cued_until[kind_of(cue)];
-    if (layer->cued_kinds >> kind_of(cue) & 1 && offset < *cued_until)
+    bool was_cued = layer->cued_kinds >> kind_of(cue) & 1;
+    if (was_cued && offset < *cued_until)
         return;
+    /* In a long disguised text, longer strides decode less of it twice. Corrections shift the
+     * offsets after them, so they keep to short ones. */
+    bool goes_on = was_cued && offset < *cued_until + CUE_CONTEXT && cue.kind != IG_TRIGGER_TYPO;
+    uint32_t stride = goes_on ? LONG_CUE_STRIDE : CUE_STRIDE;
     layer->cued_kinds |= 1U << kind_of(cue);
-    *cued_until = offset + CUE_STRIDE;
+    *cued_until = offset + stride;
     uint32_t at = (uint32_t)(IG_MAX(offset, view->offset) - view->offset);
     ig_span source = {at - IG_MIN(at, (uint32_t)CUE_CONTEXT),
-                      IG_MIN(view->size, at + CUE_STRIDE + 2 * CUE_CONTEXT)};
+                      IG_MIN(view->size, at + stride + 2 * CUE_CONTEXT)};
     if (cue.kind == IG_TRIGGER_SHIFTED)
         ig_decode_shifted(&layer->decoder, source, cue.shift);
     else if (cue.kind == IG_TRIGGER_REVERSED)
@@ -185,10 +194,12 @@ static void stream_keys(ig_layer *layer) {
 void ig_layer_search(ig_layer *layer, uint32_t end) {
     ig_detector *detector = layer->detector;
     ig_sifted *sifted = &detector->sifted;
+    const ig_sieve *sieve =
+        &detector->db->sieves[takes_cues(layer) ? IG_SIEVE_ALL : IG_SIEVE_WITHOUT_CUES];
     while (layer->next_letter < end) {
         uint32_t size = IG_MIN(end - layer->next_letter, (uint32_t)IG_PIECE);
         const uint8_t *letters = layer->letters.out.letters + layer->next_letter;
-        detector->vector->sift(sifted, detector->db->sieve, &detector->short_filter, letters, size);
+        detector->vector->sift(sifted, sieve, &detector->short_filter, letters, size);
         for (uint32_t i = 0; i < sifted->short_count; i++)
             follow_short_word(layer, layer->next_letter + sifted->short_starts[i]);
         if (sifted->count)
