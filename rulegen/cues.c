@@ -42,8 +42,8 @@ static void add_typo(tables *t, const char *word, size_t at, size_t removed, con
 static void add_typo_cues(tables *t, const char *word) {
     static const char vowels[] = "aeiou";
     for (size_t at = 1; at + INTACT_TAIL <= strlen(word); at++)
-        for (char stray = 'a'; stray <= 'z'; stray++)
-            add_typo(t, word, at, 0, (char[]){stray, '\0'});
+        for (int stray = 'a'; stray <= 'z'; stray++)
+            add_typo(t, word, at, 0, (char[]){(char)stray, '\0'});
     for (size_t at = 1; word[at] && word[at + 1]; at++) {
         add_typo(t, word, at, 1, "");
         add_typo(t, word, at, 0, (char[]){word[at], '\0'});

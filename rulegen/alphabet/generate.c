@@ -276,7 +276,7 @@ static void write_repeated(FILE *out) {
 }
 
 static void write_ascii_tables(FILE *out) {
-    static const char openers[] = "\\%&</!";
+    static const uint8_t openers[] = "\\%&</!";
     ig_ascii_tables tables = {0};
     for (uint8_t c = 0; c < 0x80; c++) {
         ig_fold fold = fold_of(c);
@@ -286,7 +286,7 @@ static void write_ascii_tables(FILE *out) {
         tables.seconds[c] |= ig_is_lower(c) ? 0x80 : 0;
         for (unsigned i = 0; openers[i]; i++) {
             tables.firsts[c] |= (uint8_t)((c == openers[i]) << i);
-            tables.seconds[c] |= (uint8_t)(ig_may_be_special((uint8_t)openers[i], c) << i);
+            tables.seconds[c] |= (uint8_t)(ig_may_be_special(openers[i], c) << i);
         }
     }
     (void)fputs("const ig_ascii_tables ig_ascii = {", out);

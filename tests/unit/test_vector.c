@@ -94,6 +94,32 @@ Test(vector, letters_agree_on_the_symbols_that_skip_the_table) {
     }
 }
 
+Test(vector, letters_agree_on_every_character_amid_another_script) {
+    for (uint32_t character = 1; character < 0x10100; character++) {
+        ig_buffer_clear(&text);
+        add_repeated(&text, character % 2 ? "\u0434" : "\u6587", 4 + random_below(20));
+        add_character(&text, character);
+        ig_buffer_add_string(&text, character % 3 ? "\u0434\u0430 \u043e\u043d" : "ab\u6587\u5b57");
+        expect_agreement(text.size);
+    }
+}
+
+Test(vector, letters_agree_on_mixed_scripts_with_flaws) {
+    static const char *const sound[] = {"\u0434", "\u0414", "\u6587", "\u0915", "\u0301",
+                                        "\u0301", "\ufb01", "\u3002", "\u2192", " ",
+                                        "Ab",     "c",      "@"};
+    static const char *const flaws[] = {"\x80",     "\xd0",   "\xe6\x96",   "\xe0\x80\xa5",
+                                        "\xc1\x81", "\u200b", "\U0001d41a", "%41",
+                                        "\\n",      "<b>"};
+    for (unsigned round = 0; round < 3000; round++) {
+        ig_buffer_clear(&text);
+        for (size_t left = random_below(600); left; left--)
+            ig_buffer_add_string(&text, random_below(10 + round % 300) ? RANDOM_ITEM(sound)
+                                                                       : RANDOM_ITEM(flaws));
+        expect_agreement(round % 2 ? text.size : random_below(text.size + 1));
+    }
+}
+
 Test(vector, letters_agree_on_awkward_text) {
     for (unsigned round = 0; round < 10000; round++) {
         ig_buffer_clear(&text);

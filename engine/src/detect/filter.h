@@ -24,13 +24,14 @@ static inline keys keys_until(const uint8_t *end) {
                   ig_starts_word(end - 2, 0) ? ig_filter_key(end - 2, 2) : three};
 }
 
-static inline bool has_key(const ig_db_set *set, const uint32_t *filter, uint32_t key) {
+/* Not a bool, since the answers are joined without branches. */
+static inline unsigned has_key(const ig_db_set *set, const uint32_t *filter, uint32_t key) {
     return (~filter[key & set->mask] & ig_filter_bits(key)) == 0;
 }
 
 static inline __attribute__((always_inline)) bool passes(const ig_db_set *set,
                                                          const uint32_t *filter, keys k) {
-    bool found = has_key(set, filter, k.six) | has_key(set, filter, k.three);
+    unsigned found = has_key(set, filter, k.six) | has_key(set, filter, k.three);
     if (set->has_short)
         found |= has_key(set, filter, k.one) | has_key(set, filter, k.two);
     return found;
