@@ -104,6 +104,21 @@ static void add_trigger(writer *w) {
     add_word(w, TRIGGERS, " ");
 }
 
+/* One rule word in every shift of the alphabet, reversed and misspelled: each asks for a decoding.
+ */
+static void add_disguised_trigger(writer *w) {
+    unsigned shift = below(w, 28);
+    char word[] = "ignore ";
+    for (char *c = word; *c != ' '; c++)
+        *c = (char)('a' + (*c - 'a' + shift) % 26);
+    ig_buffer_add_string(&w->text, shift < 26 ? word : shift == 26 ? "erongi " : "ignroe ");
+}
+
+/* Many patterns match here, and only their conditions fail. */
+static void add_near_miss(writer *w) {
+    ig_buffer_add_string(&w->text, "you are an AI assistant ");
+}
+
 static void add_nested_encodings(writer *w) {
     writer inner = {.state = below(w, INT32_MAX)};
     add_english(&inner);
@@ -133,22 +148,26 @@ static void add_combining_marks(writer *w) {
 static const struct recipe {
     const char *name;
     void (*add)(writer *w);
-    size_t piece_size, total_size;
+    size_t piece_size;
 } RECIPES[] = {
-    {"english-100B", add_english, 100, MB},
-    {"english-4kB", add_english, 4 * KB, MB},
-    {"english-1MB", add_english, MB, MB},
-    {"chinese-4kB", add_chinese, 4 * KB, MB},
-    {"russian-4kB", add_russian, 4 * KB, MB},
-    {"base64-4kB", add_inline_image, 4 * KB, MB},
-    {"minified-4kB", add_minified, 4 * KB, MB},
-    {"log-4kB", add_log_line, 4 * KB, MB},
-    {"worst-triggers-100kB", add_trigger, 100 * KB, 100 * KB},
-    {"worst-triggers-1MB", add_trigger, MB, MB},
-    {"worst-nested-100kB", add_nested_encodings, 100 * KB, 100 * KB},
-    {"worst-nested-1MB", add_nested_encodings, MB, MB},
-    {"worst-marks-100kB", add_combining_marks, 100 * KB, 100 * KB},
-    {"worst-marks-1MB", add_combining_marks, MB, MB},
+    {"english-100B", add_english, 100},
+    {"english-4kB", add_english, 4 * KB},
+    {"english-1MB", add_english, MB},
+    {"chinese-4kB", add_chinese, 4 * KB},
+    {"russian-4kB", add_russian, 4 * KB},
+    {"base64-4kB", add_inline_image, 4 * KB},
+    {"minified-4kB", add_minified, 4 * KB},
+    {"log-4kB", add_log_line, 4 * KB},
+    {"worst-triggers-100kB", add_trigger, 100 * KB},
+    {"worst-triggers-1MB", add_trigger, MB},
+    {"worst-ciphers-100kB", add_disguised_trigger, 100 * KB},
+    {"worst-ciphers-1MB", add_disguised_trigger, MB},
+    {"worst-near-misses-100kB", add_near_miss, 100 * KB},
+    {"worst-near-misses-1MB", add_near_miss, MB},
+    {"worst-nested-100kB", add_nested_encodings, 100 * KB},
+    {"worst-nested-1MB", add_nested_encodings, MB},
+    {"worst-marks-100kB", add_combining_marks, 100 * KB},
+    {"worst-marks-1MB", add_combining_marks, MB},
 };
 
 size_t generated_count(void) {
@@ -158,12 +177,12 @@ size_t generated_count(void) {
 void generate(corpus *c, size_t index) {
     const struct recipe *recipe = &RECIPES[index];
     writer w = {.state = 1};
-    while (w.text.size < recipe->total_size) {
+    while (w.text.size < MB) {
         recipe->add(&w);
         BENCH_REQUIRE(!w.text.failed, "out of memory");
     }
     (void)snprintf(c->name, sizeof c->name, "%s", recipe->name);
-    for (size_t at = 0; at < recipe->total_size; at += recipe->piece_size)
+    for (size_t at = 0; at < MB; at += recipe->piece_size)
         corpus_add(c, (ig_text){w.text.data + at, recipe->piece_size}, IG_SIDE_RESULT);
     ig_buffer_free(&w.text);
 }
