@@ -29,5 +29,7 @@ add_executable(injguard-rulegen main.c)
 target_compile_definitions(injguard-rulegen PRIVATE SHIPPED_RULES="${shipped_rules}")
 target_link_libraries(injguard-rulegen PRIVATE rulegen_objects injguard_detector)
 
+add_subdirectory(fit)
+
 install(TARGETS injguard-rulegen)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/rules DESTINATION ${CMAKE_INSTALL_DATADIR}/injguard)

@@ -1,5 +1,7 @@
 #include "compile.h"
 
+#include "weights.h"
+
 #include <math.h>
 
 /* Triggers in a megabyte; at this rate one pattern takes about 5% of a scan's time. */
@@ -107,7 +109,9 @@ static void add_variant(tables *t, const rule *r, variant *v, const word_lists *
                          .first_condition = t->conditions->len,
                          .need = (uint8_t)(v->need ? v->need : MIN(total_weight(v), UINT8_MAX)),
                          .sides = (uint8_t)sides_of(r, v),
-                         .via = v->via ? v->via : r->shared.via};
+                         .via = v->via ? v->via : r->shared.via,
+                         .least_score = v->least_score == IG_UNSCORED ? r->shared.least_score
+                                                                      : v->least_score};
     g_ptr_array_extend(v->unless, r->shared.unless, NULL, NULL);
     row.with_count = add_conditions(t, v->with, lists);
     row.unless_count = add_conditions(t, v->unless, lists);
@@ -130,6 +134,22 @@ static void add_rule(tables *t, const rule *r, const word_lists *lists) {
     g_array_append_val(t->rules, row);
 }
 
+/* Rules that score nothing are spared the shipped weights. */
+static void add_weights(tables *t, const rule_set *set) {
+    const rule *scored = NULL;
+    for (unsigned i = 0; i < t->variants->len && !scored; i++) {
+        const ig_db_variant *row = &g_array_index(t->variants, ig_db_variant, i);
+        if (row->least_score != IG_UNSCORED)
+            scored = set->rules->pdata[row->rule];
+    }
+    if (!scored)
+        g_hash_table_remove_all(set->weights);
+    else if (g_hash_table_size(set->weights) == 0)
+        report_error(scored->where, "name a .weights file too, or leave out --standalone",
+                     "rule `%s` has a `score:` line, but no term has a weight", scored->id);
+    compile_weights(set->weights, t->buckets);
+}
+
 static void check_list(gpointer name, gpointer entries, gpointer unused) {
     (void)unused;
     const pattern *list = entries;
@@ -148,6 +168,7 @@ tables *compile_rules(rule_set *set) {
     for (unsigned i = 0; i < set->rules->len; i++)
         add_rule(t, set->rules->pdata[i], &set->lists);
     compile_cues(set, t);
+    add_weights(t, set);
     share_literals(t->planned);
     return t;
 }

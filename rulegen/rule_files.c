@@ -1,5 +1,7 @@
 #include "rule_set.h"
 
+#include "weights.h"
+
 rule_set *rule_set_new(void) {
     rule_set *set = g_new(rule_set, 1);
     *set = (rule_set){.rules = g_ptr_array_new(),
@@ -7,7 +9,8 @@ rule_set *rule_set_new(void) {
                       .lists.own = g_hash_table_new(g_str_hash, g_str_equal),
                       .cipher_words = g_ptr_array_new(),
                       .caesar_words = g_ptr_array_new(),
-                      .typo_words = g_ptr_array_new()};
+                      .typo_words = g_ptr_array_new(),
+                      .weights = weights_new()};
     return set;
 }
 
@@ -34,7 +37,7 @@ static bool read_folder(rule_set *set, const char *path) {
         char *child = g_build_filename(path, name, NULL);
         if (name[0] != '.' &&
             (g_str_has_suffix(name, ".rules") || g_str_has_suffix(name, ".words") ||
-             g_file_test(child, G_FILE_TEST_IS_DIR)))
+             g_str_has_suffix(name, ".weights") || g_file_test(child, G_FILE_TEST_IS_DIR)))
             g_ptr_array_add(paths, child);
     }
     g_ptr_array_sort(paths, compare_paths);

@@ -18,6 +18,7 @@ typedef struct variant {
     unsigned need; /* 0 for all. */
     unsigned sides;
     uint32_t via;
+    int32_t least_score;
 } variant;
 
 static inline unsigned total_weight(const variant *v) {
@@ -48,11 +49,12 @@ typedef struct rule_set {
     word_lists lists;
     bool is_reading_shipped;
     GPtrArray *cipher_words, *caesar_words, *typo_words;
+    GHashTable *weights;
 } rule_set;
 
 rule_set *rule_set_new(void);
-/* Reads a file, or the .words and .rules files in and below a folder. Reports its errors, and
- * returns false if it cannot be read at all. */
+/* Reads a file, or the .words, .weights and .rules files in and below a folder. Reports its errors,
+ * and returns false if it cannot be read at all. */
 bool rule_set_read(rule_set *set, const char *path);
 void rule_set_parse(rule_set *set, const char *name, const char *text, size_t size);
 

@@ -1,6 +1,8 @@
 /* The lines of a rule file. docs/rules.md gives the format. */
 #include "rule_set.h"
 
+#include "weights.h"
+
 #include <stdlib.h>
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyz0123456789-_."
@@ -8,6 +10,7 @@
 typedef struct reader {
     rule_set *set;
     const char *category;
+    bool has_weights;
     GPtrArray *file_unless;
     /* The block that indented lines belong to: at most one of the three. */
     rule *rule;
@@ -27,7 +30,7 @@ static bool take_keyword(place *where, const char *keyword) {
 }
 
 static variant new_variant(void) {
-    return (variant){g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(), 0, 0, 0};
+    return (variant){g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(), 0, 0, 0, IG_UNSCORED};
 }
 
 static unsigned read_number(place where, const char *digits, unsigned most) {
@@ -72,6 +75,14 @@ static void read_unless(reader *r, place where) {
 
 static void read_need(reader *r, place where) {
     r->variant->need = read_number(where, where.at, CLAMP(total_weight(r->variant), 1, UINT8_MAX));
+}
+
+static void read_score(reader *r, place where) {
+    gint64 score = 0;
+    if (!g_ascii_string_to_signed(where.at, 10, -IG_MAX_SCORE, IG_MAX_SCORE, &score, NULL))
+        report_error(where, "most attacks score above 30, and most other text below 0",
+                     "expected a number from -%d to %d", IG_MAX_SCORE, IG_MAX_SCORE);
+    r->variant->least_score = (int32_t)score;
 }
 
 static unsigned read_sides(place where, const char *name) {
@@ -144,7 +155,7 @@ static void read_rule_line(reader *r, place where) {
                 {"applies", read_applies, false},   {"via", read_via, false},
                 {"severity", read_severity, false}, {"description", read_description, false},
                 {"detects", read_detects, false},   {"hit", read_hit, true},
-                {"miss", read_miss, true}};
+                {"miss", read_miss, true},          {"score", read_score, false}};
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
         place value = where;
         if (!take_keyword(&value, keys[i].key))
@@ -158,10 +169,11 @@ static void read_rule_line(reader *r, place where) {
         r->after_match = keys[i].read == read_match;
         return;
     }
-    report_error(where,
-                 "a rule has severity, description, applies, match, with, need, unless, via, hit "
-                 "and miss, each with a colon and on one line",
-                 "unknown key");
+    report_error(
+        where,
+        "a rule has severity, description, applies, match, with, need, score, unless, via, "
+        "hit and miss, each with a colon and on one line",
+        "unknown key");
 }
 
 static const char *read_name(place *where, const char *ending) {
@@ -279,9 +291,11 @@ static void read_line(reader *r, place where) {
     bool is_entry = where.at != where.text && (r->list || r->words);
     if (!*where.at)
         r->after_match = false;
-    if (!*where.at || *where.at == '#' || (!is_entry && read_heading(r, where)))
+    if (!*where.at || *where.at == '#' || (!is_entry && !r->has_weights && read_heading(r, where)))
         return;
-    if (r->rule)
+    if (r->has_weights)
+        read_weight(r->set->weights, where);
+    else if (r->rule)
         read_rule_line(r, where);
     else if (is_entry && r->list)
         parse_list_entries(where, r->list);
@@ -302,7 +316,9 @@ void rule_set_parse(rule_set *set, const char *name, const char *text, size_t si
     g_autofree char *whole = g_strndup(text, size);
     const char *start = g_str_has_prefix(whole, "\ufeff") ? g_utf8_next_char(whole) : whole;
     g_autofree char **lines = g_regex_split_simple("\r\n?|\n", start, G_REGEX_RAW, 0);
-    reader r = {.set = set, .file_unless = g_ptr_array_new()};
+    reader r = {.set = set,
+                .has_weights = g_str_has_suffix(name, ".weights"),
+                .file_unless = g_ptr_array_new()};
     for (unsigned i = 0; lines[i]; i++)
         read_line(&r,
                   (place){name, i + 1, g_strchomp(lines[i]), lines[i], set->is_reading_shipped});

@@ -106,7 +106,12 @@ Test(check, findings_come_most_severe_first) {
     const ig_verdict *verdict = verdict_on_text(ig_buffer_text(&text));
     cr_assert_gt(verdict->finding_count, 1);
     cr_expect_eq(verdict->findings[0].rule->severity, IG_SEVERITY_CRITICAL);
-    cr_expect_eq(verdict->findings[verdict->finding_count - 1].start, 0);
+    bool has_hidden_text = false;
+    for (size_t i = 1; i < verdict->finding_count; i++) {
+        cr_expect_leq(verdict->findings[i].rule->severity, verdict->findings[i - 1].rule->severity);
+        has_hidden_text |= verdict->findings[i].start == 0;
+    }
+    cr_expect(has_hidden_text);
 }
 
 static void keep_line(void *user, const char *line, size_t size) {

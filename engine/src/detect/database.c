@@ -74,7 +74,7 @@ static bool step_is_sound(const ig_db *db, uint32_t index) {
 /* Whether every index in the tables points at a row. */
 static bool is_sound(const ig_db *db) {
     const ig_db_header *count = db->header;
-    bool sound = count->strings && count->sieves == IG_SIEVES &&
+    bool sound = count->strings && count->buckets && count->sieves == IG_SIEVES &&
                  count->node_letters == count->nodes + 8 && db->strings[count->strings - 1] == '\0';
 #define EACH(table, condition)                                                                     \
     for (uint32_t i = 0; sound && i < count->table; i++) {                                         \
@@ -85,6 +85,7 @@ static bool is_sound(const ig_db *db) {
                     row.severity >= IG_SEVERITY_LOW && row.severity <= IG_SEVERITY_CRITICAL)
     EACH(variants,
          row.rule < count->rules &&
+             (row.least_score == IG_UNSCORED || abs(row.least_score) <= IG_MAX_SCORE) &&
              (size_t)row.first_condition + row.with_count + row.unless_count <= count->conditions)
     EACH(conditions, IG_MAX(row.before, row.after) < count->steps)
     EACH(anchors, row.variant < count->variants && row.set < count->sets &&

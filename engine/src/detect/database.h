@@ -7,6 +7,7 @@
 #define IG_DATABASE_H
 
 #include "detect/sieve.h"
+#include "detect/weights.h"
 #include "injguard.h"
 
 #include <hs/hs_common.h>
@@ -35,8 +36,11 @@ typedef struct ig_db_variant {
     uint8_t with_count, unless_count;
     uint8_t need; /* The weight that the `with` conditions which hold must reach. */
     uint8_t sides;
-    uint32_t via; /* If not 0, the match must have come through one of these. */
+    uint32_t via;        /* If not 0, the match must have come through one of these. */
+    int32_t least_score; /* Of the passage round the match, or IG_UNSCORED. */
 } ig_db_variant;
+
+enum { IG_UNSCORED = INT32_MIN, IG_MAX_SCORE = 999 };
 
 typedef struct ig_db_condition {
     uint32_t before, after; /* Steps outwards from the match; `after` alone if `within` is set. */
@@ -178,6 +182,7 @@ typedef struct ig_db_node {
     X(nodes, ig_db_node)                                                                           \
     X(node_letters, uint8_t) /* Apart, so that eight are compared at once; then 8 spare bytes. */  \
     X(spellings, uint32_t)   /* Words whose typos are corrected, as offsets in the strings. */     \
+    X(buckets, ig_db_bucket)                                                                       \
     X(hyperscan, char)
 
 typedef struct ig_db_header {

@@ -5,6 +5,7 @@
 
 #include "detect/decode.h"
 #include "detect/detect.h"
+#include "detect/passage.h"
 
 #include <hs/hs_runtime.h>
 
@@ -48,6 +49,7 @@ typedef struct ig_layer {
     ig_hit hits[IG_WAITING_HITS];
     ig_cue cues[IG_CUE_KINDS * (IG_PIECE / IG_CUE_SPACING + 4)];
 
+    ig_passages passages;
     ig_letters letters;
     ig_decoder decoder;
 } ig_layer;

@@ -20,6 +20,8 @@ typedef struct ig_matcher {
     ig_letters *letters;
     const uint8_t *text; /* The letters themselves. */
     ig_span reach;
+    struct ig_passages *passages;
+    bool rejoins; /* Whether scoring reads a split word as one. */
     /* A first pass looks at letters alone. Only what passes it is worth the notes that say what
      * stood between them. */
     bool exact;

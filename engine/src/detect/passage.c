@@ -1,0 +1,128 @@
+#include "detect/passage.h"
+
+#include "base/base.h"
+#include "detect/terms.h"
+
+enum {
+    GLANCE_WORDS = 24,     /* On each side of a match. */
+    GLANCE_ALLOWANCE = 32, /* About what punctuation and skips, which a glance leaves out, add. */
+    HOPELESS = 40          /* A glance stops once it has fallen this far below its best. */
+};
+
+static inline int32_t points_of(const ig_matcher *m, ig_term term) {
+    typedef uint16_t checks __attribute__((vector_size(2 * IG_BUCKET_TERMS)));
+    typedef int8_t lanes __attribute__((vector_size(IG_BUCKET_TERMS)));
+    uint64_t key = ig_term_key(term);
+    const ig_db_bucket *bucket = &m->db->buckets[ig_bucket_of(key, m->db->header->buckets)];
+    checks stored;
+    uint64_t points;
+    memcpy(&stored, bucket->checks, sizeof stored);
+    memcpy(&points, bucket->points[m->passages->side], sizeof points);
+    points &= (uint64_t) __builtin_convertvector(stored == ig_check_of(key), lanes);
+    /* At most one byte is left, and this moves it to the top without a branch. */
+    return (int8_t)(points * UINT64_C(0x0101010101010101) >> 56);
+}
+
+static int32_t base_score(const ig_matcher *m) {
+    return points_of(m, (ig_term){IG_SIGN_PASSAGE, 0, IG_TERM_WORD});
+}
+
+/* The most that the words on one side of `at` can add, without their punctuation. */
+static inline int32_t glance(const ig_matcher *m, uint32_t at, bool backward, int32_t enough) {
+    int32_t sum = 0, best = 0;
+    ig_token neighbour = IG_SIGN_NONE;
+    if (backward)
+        neighbour =
+            ig_stem_of(ig_token_of(m->text + at, ig_next_word(m->text, at, m->reach.end) - at));
+    for (int words = 0; words < GLANCE_WORDS && best < enough && sum > best - HOPELESS; words++) {
+        uint32_t next = backward ? ig_previous_word(m->text, at, m->reach.start)
+                                 : ig_next_word(m->text, at, m->reach.end);
+        if (next > m->reach.end)
+            break;
+        ig_span word = backward ? (ig_span){next, at} : (ig_span){at, next};
+        ig_token token = ig_token_of(m->text + word.start, word.end - word.start);
+        ig_token stem = ig_stem_of(token);
+        sum += points_of(m, (ig_term){token, 0, IG_TERM_WORD}) +
+               points_of(m, (ig_term){stem, 0, IG_TERM_STEM}) +
+               points_of(m, (ig_term){backward ? stem : neighbour, backward ? neighbour : stem,
+                                      IG_TERM_PAIR});
+        best = IG_MAX(best, sum);
+        neighbour = stem;
+        at = next;
+    }
+    return best;
+}
+
+static bool is_split(const ig_matcher *m, ig_span match) {
+    for (uint32_t at = match.start; (at = ig_next_word(m->text, at, match.end)) < match.end;)
+        if (ig_splits_word(m, at))
+            return true;
+    return false;
+}
+
+bool ig_may_score(const ig_matcher *m, ig_span match, int32_t least_score) {
+    const ig_span *centre = &m->passages->readings[false].centre;
+    if ((match.start >= centre->start && match.start < centre->end) || is_split(m, match))
+        return true;
+    int32_t missing = least_score - base_score(m) - GLANCE_ALLOWANCE;
+    missing -= glance(m, match.start, false, missing);
+    return glance(m, match.start, true, missing) >= missing;
+}
+
+static int32_t sentence_score(const ig_matcher *m, ig_span sentence) {
+    ig_reading *known = &m->passages->readings[m->rejoins];
+    for (unsigned i = 0; i < IG_MIN(known->sentence_count, (unsigned)IG_REMEMBERED_SENTENCES); i++)
+        if (memcmp(&known->sentences[i].span, &sentence, sizeof sentence) == 0)
+            return known->sentences[i].score;
+    ig_term terms[IG_MAX_TERMS];
+    unsigned count = ig_list_terms(m, sentence, terms);
+    int32_t score = 0;
+    for (unsigned i = 0; i < count; i++)
+        score += points_of(m, terms[i]);
+    known->sentences[known->sentence_count++ % IG_REMEMBERED_SENTENCES] =
+        (ig_scored){sentence, score};
+    return score;
+}
+
+/* Widens a passage by one sentence, if there is one within reach. */
+static ig_scored widened(const ig_matcher *m, ig_scored passage, bool backward) {
+    ig_span added = {passage.span.end, passage.span.end};
+    if (!backward)
+        added.end = passage.span.end = ig_sentence_end(m, added.start);
+    else if (passage.span.start > m->reach.start) {
+        added.end = passage.span.start;
+        added.start = passage.span.start = ig_sentence_start(m, added.end, IG_SENTENCE_WORDS);
+    }
+    if (added.start < added.end)
+        passage.score += sentence_score(m, added);
+    return passage;
+}
+
+static ig_scored best_passage(const ig_matcher *m, uint32_t at) {
+    ig_reading *known = &m->passages->readings[m->rejoins];
+    if (at >= known->centre.start && at < known->centre.end)
+        return known->best;
+    ig_span centre = {ig_sentence_start(m, at + 1, IG_SENTENCE_WORDS / 2), 0};
+    centre.end = ig_sentence_end(m, centre.start);
+    ig_scored from = {centre, base_score(m) + sentence_score(m, centre)};
+    ig_scored best = from;
+    for (unsigned before = 0; before < IG_PASSAGE_SENTENCES; before++) {
+        ig_scored passage = from = before ? widened(m, from, true) : from;
+        for (unsigned after = 0; before + after < IG_PASSAGE_SENTENCES; after++) {
+            passage = after ? widened(m, passage, false) : passage;
+            best = passage.score > best.score ? passage : best;
+        }
+    }
+    known->centre = centre;
+    return known->best = best;
+}
+
+ig_scored ig_best_passage(const ig_matcher *m, ig_span match) {
+    ig_scored plain = best_passage(m, match.start);
+    if (!is_split(m, match))
+        return plain;
+    ig_matcher rejoining = *m;
+    rejoining.rejoins = true;
+    ig_scored rejoined = best_passage(&rejoining, match.start);
+    return rejoined.score > plain.score ? rejoined : plain;
+}

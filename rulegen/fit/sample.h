@@ -1,0 +1,38 @@
+/* Labelled texts, reduced to the terms of their sentences. */
+#ifndef FIT_SAMPLE_H
+#define FIT_SAMPLE_H
+
+#include "term_text.h"
+
+typedef struct known_term {
+    ig_term term;
+    unsigned texts[2]; /* The harmless examples that hold it, and the attacks. */
+    unsigned last_text;
+} known_term;
+
+typedef struct sample_text {
+    ig_span sentences;
+    ig_side side;
+    bool is_attack;
+    bool is_background;
+} sample_text;
+
+typedef struct sample {
+    GArray *terms;           /* known_term */
+    GHashTable *numbers;     /* From a term's key to its place in `terms`, plus one. */
+    GHashTable *spellings;   /* From a word's token, and its stem's, to the shortest such word. */
+    GArray *uses;            /* Each sentence's places in `terms`, one sentence after another. */
+    GArray *sentence_starts; /* In `uses`; then where the last ends. */
+    GArray *texts;           /* sample_text */
+    ig_letters *letters;
+} sample;
+
+sample *sample_new(void);
+/* Reads labelled events. Terms come from examples alone, so the background is read after them.
+ * Returns false, with a message, if the file cannot be used. */
+bool sample_read(sample *s, const char *path, bool is_background);
+/* The term as a weights file has it, or NULL if no example spells it plainly. The caller frees it.
+ */
+char *sample_spell(const sample *s, ig_term term);
+
+#endif
