@@ -55,7 +55,7 @@ static void add_to_filters(ig_db_set *set, uint32_t *filters, const char *phrase
     add_to_filter(set, filters, letters, seen);
     add_to_filter(set, filters + ig_filter_size(set), letters + size - seen, seen);
     if (is_stem && size < IG_SHORT_KEY)
-        memset(filters, 0xff, ig_filter_size(set) * sizeof *filters);
+        memset(filters, 0xff, 2 * ig_filter_size(set) * sizeof *filters);
     set->has_short |= size < IG_SHORT_KEY;
     set->has_stem |= is_stem;
     set->longest = (uint16_t)MAX(set->longest, size + (is_stem ? IG_MAX_SUFFIX : 0));

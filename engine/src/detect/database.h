@@ -135,7 +135,7 @@ static inline uint32_t ig_filter_bits(uint32_t key) {
 /* Phrases, as a tree of letters behind filters on their ends. A guard's set has no tree. */
 typedef struct ig_db_set {
     uint32_t root;
-    uint32_t filters; /* That on first letters, then that on last ones, which ignores stems. */
+    uint32_t filters; /* That on first letters, then that on last ones. */
     uint16_t mask;    /* The words in each, less one. */
     uint16_t longest;
     uint16_t has_short, has_stem;

@@ -4,29 +4,40 @@
 
 #include "detect/match.h"
 
+typedef struct key {
+    uint32_t hash, bits;
+} key;
+
+static inline key key_of(const uint8_t *letters, unsigned count) {
+    uint32_t hash = ig_filter_key(letters, count);
+    return (key){hash, ig_filter_bits(hash)};
+}
+
 /* The filter keys of the letters on one side of a word boundary. */
 typedef struct keys {
-    uint32_t six, three;
-    uint32_t one, two; /* The same as `three` unless there is a word of that length. */
+    key six, three;
+    key one, two; /* The same as `three` unless there is a word of that length. */
 } keys;
 
 static inline keys keys_from(const uint8_t *at) {
-    uint32_t three = ig_filter_key(at, IG_SHORT_KEY);
-    return (keys){ig_filter_key(at, IG_LONG_KEY), three,
-                  ig_starts_word(at, 1) ? ig_filter_key(at, 1) : three,
-                  ig_starts_word(at, 2) ? ig_filter_key(at, 2) : three};
+    return (keys){key_of(at, IG_LONG_KEY), key_of(at, IG_SHORT_KEY),
+                  key_of(at, ig_starts_word(at, 1) ? 1 : IG_SHORT_KEY),
+                  key_of(at, ig_starts_word(at, 2) ? 2 : IG_SHORT_KEY)};
+}
+
+static inline key key_until(const uint8_t *end, unsigned count) {
+    return key_of(end - count, count);
 }
 
 static inline keys keys_until(const uint8_t *end) {
-    uint32_t three = ig_filter_key(end - IG_SHORT_KEY, IG_SHORT_KEY);
-    return (keys){ig_filter_key(end - IG_LONG_KEY, IG_LONG_KEY), three,
-                  ig_starts_word(end - 1, 0) ? ig_filter_key(end - 1, 1) : three,
-                  ig_starts_word(end - 2, 0) ? ig_filter_key(end - 2, 2) : three};
+    return (keys){key_until(end, IG_LONG_KEY), key_until(end, IG_SHORT_KEY),
+                  key_until(end, ig_starts_word(end - 1, 0) ? 1 : IG_SHORT_KEY),
+                  key_until(end, ig_starts_word(end - 2, 0) ? 2 : IG_SHORT_KEY)};
 }
 
 /* Not a bool, since the answers are joined without branches. */
-static inline unsigned has_key(const ig_db_set *set, const uint32_t *filter, uint32_t key) {
-    return (~filter[key & set->mask] & ig_filter_bits(key)) == 0;
+static inline unsigned has_key(const ig_db_set *set, const uint32_t *filter, key k) {
+    return (~filter[k.hash & set->mask] & k.bits) == 0;
 }
 
 static inline __attribute__((always_inline)) bool passes(const ig_db_set *set,
@@ -41,9 +52,20 @@ static inline bool may_start_phrase(const ig_matcher *m, const ig_db_set *set, u
     return passes(set, m->db->filters + set->filters, keys_from(m->text + at));
 }
 
+/* A stem may end anywhere in the last word. */
+static inline bool may_end_in_stem(const ig_db_set *set, const uint32_t *filter,
+                                   const uint8_t *end) {
+    unsigned found = 0;
+    for (const uint8_t *at = end - 1; at >= end - IG_MAX_SUFFIX && !ig_starts_word(at, 0); at--)
+        found |= has_key(set, filter, key_until(at, IG_LONG_KEY)) |
+                 has_key(set, filter, key_until(at, IG_SHORT_KEY));
+    return found;
+}
+
 static inline bool may_end_phrase(const ig_matcher *m, const ig_db_set *set, uint32_t end) {
-    return set->has_stem || passes(set, m->db->filters + set->filters + ig_filter_size(set),
-                                   keys_until(m->text + end));
+    const uint32_t *filter = m->db->filters + set->filters + ig_filter_size(set);
+    return passes(set, filter, keys_until(m->text + end)) ||
+           (set->has_stem && may_end_in_stem(set, filter, m->text + end));
 }
 
 static inline __attribute__((always_inline)) bool

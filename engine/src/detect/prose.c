@@ -56,6 +56,19 @@ bool ig_is_code(const ig_matcher *m, ig_span span) {
     return marks == CODE_MARKS;
 }
 
+/* How many small ASCII letters follow the one at `at` in its word. They need no notes. */
+static uint32_t plain_rest_of_word(const ig_matcher *m, const ig_note *note, uint32_t at,
+                                   uint32_t end) {
+    const ig_view *view = &m->letters->view;
+    if (note->size != 1 || note->offset < view->offset)
+        return 0;
+    const uint8_t *text = view->bytes + (note->offset - view->offset);
+    uint32_t size = 1;
+    while (at + size < end && !ig_starts_word(m->text, at + size) && ig_is_lower(text[size]))
+        size++;
+    return size - 1;
+}
+
 uint32_t ig_span_via(const ig_matcher *m, ig_span span) {
     uint32_t via = 0;
     unsigned single_letters = 0;
@@ -75,6 +88,8 @@ uint32_t ig_span_via(const ig_matcher *m, ig_span span) {
         bool is_concatenation = note->marks & IG_MARK_QUOTE && note->punct & IG_PUNCT('+');
         if (single_letters > DISGUISE_RUN || (is_inside && is_concatenation))
             via |= IG_VIA_SPLIT;
+        if (!is_figure)
+            at += plain_rest_of_word(m, note, at, span.end);
     }
     /* In other scripts these are ordinary spelling. */
     const uint32_t native = IG_VIA_UNICODE | IG_VIA_INVISIBLE | IG_VIA_SPLIT;
