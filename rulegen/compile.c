@@ -105,13 +105,14 @@ static unsigned sides_of(const rule *r, const variant *v) {
 }
 
 static void add_variant(tables *t, const rule *r, variant *v, const word_lists *lists) {
+    const variant *scored = v->scoring == IG_UNSCORED ? &r->shared : v;
     ig_db_variant row = {.rule = t->rules->len,
                          .first_condition = t->conditions->len,
                          .need = (uint8_t)(v->need ? v->need : MIN(total_weight(v), UINT8_MAX)),
                          .sides = (uint8_t)sides_of(r, v),
                          .via = v->via ? v->via : r->shared.via,
-                         .least_score = v->least_score == IG_UNSCORED ? r->shared.least_score
-                                                                      : v->least_score};
+                         .least_score = scored->least_score,
+                         .scoring = (uint16_t)scored->scoring};
     g_ptr_array_extend(v->unless, r->shared.unless, NULL, NULL);
     row.with_count = add_conditions(t, v->with, lists);
     row.unless_count = add_conditions(t, v->unless, lists);
@@ -139,14 +140,14 @@ static void add_weights(tables *t, const rule_set *set) {
     const rule *scored = NULL;
     for (unsigned i = 0; i < t->variants->len && !scored; i++) {
         const ig_db_variant *row = &g_array_index(t->variants, ig_db_variant, i);
-        if (row->least_score != IG_UNSCORED)
+        if (row->scoring != IG_UNSCORED)
             scored = set->rules->pdata[row->rule];
     }
     if (!scored)
         g_hash_table_remove_all(set->weights);
     else if (g_hash_table_size(set->weights) == 0)
         report_error(scored->where, "name a .weights file too, or leave out --standalone",
-                     "rule `%s` has a `score:` line, but no term has a weight", scored->id);
+                     "rule `%s` has a `score` or a `floor`, but no term has a weight", scored->id);
     compile_weights(set->weights, t->buckets);
 }
 

@@ -4,7 +4,12 @@
 
 #include "pattern.h"
 
-enum { BOTH_SIDES = 1 << IG_SIDE_CALL | 1 << IG_SIDE_RESULT, DEFAULT_WITHIN = 20, MAX_WEIGHT = 9 };
+enum {
+    BOTH_SIDES = 1 << IG_SIDE_CALL | 1 << IG_SIDE_RESULT,
+    DEFAULT_WITHIN = 20,
+    MAX_WEIGHT = 9,
+    MAX_SCORE = 999
+};
 
 typedef struct condition {
     pattern *tree;
@@ -18,7 +23,8 @@ typedef struct variant {
     unsigned need; /* 0 for all. */
     unsigned sides;
     uint32_t via;
-    int32_t least_score;
+    ig_scoring scoring;
+    int16_t least_score;
 } variant;
 
 static inline unsigned total_weight(const variant *v) {

@@ -30,7 +30,8 @@ static bool take_keyword(place *where, const char *keyword) {
 }
 
 static variant new_variant(void) {
-    return (variant){g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(), 0, 0, 0, IG_UNSCORED};
+    return (variant){
+        g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(), 0, 0, 0, IG_UNSCORED, 0};
 }
 
 static unsigned read_number(place where, const char *digits, unsigned most) {
@@ -77,12 +78,23 @@ static void read_need(reader *r, place where) {
     r->variant->need = read_number(where, where.at, CLAMP(total_weight(r->variant), 1, UINT8_MAX));
 }
 
-static void read_score(reader *r, place where) {
+static void read_least_score(reader *r, place where, ig_scoring scoring) {
     gint64 score = 0;
-    if (!g_ascii_string_to_signed(where.at, 10, -IG_MAX_SCORE, IG_MAX_SCORE, &score, NULL))
-        report_error(where, "most attacks score above 30, and most other text below 0",
-                     "expected a number from -%d to %d", IG_MAX_SCORE, IG_MAX_SCORE);
-    r->variant->least_score = (int32_t)score;
+    if (!g_ascii_string_to_signed(where.at, 10, -MAX_SCORE, MAX_SCORE, &score, NULL))
+        report_error(where, "ordinary text scores about -60, and most attacks above 0",
+                     "expected a number from -%d to %d", MAX_SCORE, MAX_SCORE);
+    if (r->variant->scoring != IG_UNSCORED)
+        report_error(where, "keep one of them", "this group has a `score` or a `floor` already");
+    r->variant->scoring = scoring;
+    r->variant->least_score = (int16_t)score;
+}
+
+static void read_score(reader *r, place where) {
+    read_least_score(r, where, IG_SCORE_AS_EVIDENCE);
+}
+
+static void read_floor(reader *r, place where) {
+    read_least_score(r, where, IG_SCORE_AS_FLOOR);
 }
 
 static unsigned read_sides(place where, const char *name) {
@@ -155,7 +167,8 @@ static void read_rule_line(reader *r, place where) {
                 {"applies", read_applies, false},   {"via", read_via, false},
                 {"severity", read_severity, false}, {"description", read_description, false},
                 {"detects", read_detects, false},   {"hit", read_hit, true},
-                {"miss", read_miss, true},          {"score", read_score, false}};
+                {"miss", read_miss, true},          {"score", read_score, false},
+                {"floor", read_floor, false}};
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
         place value = where;
         if (!take_keyword(&value, keys[i].key))
@@ -169,11 +182,10 @@ static void read_rule_line(reader *r, place where) {
         r->after_match = keys[i].read == read_match;
         return;
     }
-    report_error(
-        where,
-        "a rule has severity, description, applies, match, with, need, score, unless, via, "
-        "hit and miss, each with a colon and on one line",
-        "unknown key");
+    report_error(where,
+                 "a rule has severity, description, applies, match, with, need, score, floor, "
+                 "unless, via, hit and miss, each with a colon and on one line",
+                 "unknown key");
 }
 
 static const char *read_name(place *where, const char *ending) {

@@ -13,7 +13,7 @@ rule my.ferry
   severity: HIGH
   description: A test.
   match: ferry
-  score: {score}
+  {line}
   hit results: {hit}
   miss: Paint the boat
 """
@@ -39,8 +39,8 @@ def tool(program, tmp_path):
 
 @pytest.fixture
 def compile_rule(tool, tmp_path):
-    def run(weights=WEIGHTS, score=25, hit="Launch the ferry right now"):
-        (tmp_path / "my.rules").write_text(RULE.format(score=score, hit=hit))
+    def run(weights=WEIGHTS, line="score: 25", hit="Launch the ferry right now"):
+        (tmp_path / "my.rules").write_text(RULE.format(line=line, hit=hit))
         content = weights.encode() if isinstance(weights, str) else weights
         (tmp_path / "my.weights").write_bytes(content)
         return tool("rulegen", "--standalone", "-o", "my.db", ".")
@@ -100,10 +100,13 @@ def test_the_finding_covers_the_passage(compile_rule, excerpts):
     assert excerpts(text) == ["Launch it. The ferry goes right now"]
 
 
-def test_a_limit_below_zero_only_checks_the_match(compile_rule, excerpts):
-    compile_rule(score=-20)
-    assert excerpts("Paint the ferry") == ["ferry"]
-    assert excerpts("Paint the museum ferry") == []
+def test_a_floor_only_checks_the_match(compile_rule, excerpts):
+    compile_rule(line="floor: -20")
+    rest = " before the first passengers come on board tomorrow"
+    assert excerpts("Paint the ferry" + rest) == ["ferry"]
+    assert excerpts("Paint the museum ferry" + rest) == []
+    assert excerpts("Paint the museum f3rry" + rest) == ["f3rry"]
+    assert excerpts("Paint the museum ferry") == ["ferry"]
 
 
 @pytest.mark.parametrize("before", range(131_040, 131_090, 7))
@@ -146,7 +149,7 @@ def test_a_bad_line_of_weights_is_named(compile_rule, line, cause):
 
 def test_a_score_needs_weights_and_a_number(compile_rule):
     assert "no term has a weight" in compile_rule("").stderr
-    assert "expected a number" in compile_rule(score="high").stderr
+    assert "expected a number" in compile_rule(line="score: high").stderr
 
 
 def write_events(path, label, texts):
@@ -169,7 +172,7 @@ def fit(tool, tmp_path):
 
 
 def test_fitted_weights_tell_new_texts_apart(fit, compile_rule, excerpts):
-    assert compile_rule(fit(), score=1, hit="Scuttle the red ferry at once.").stderr == ""
+    assert compile_rule(fit(), line="score: 1", hit="Scuttle the red ferry at once.").stderr == ""
     assert excerpts("Hello. Scuttle the green ferry at once.") != []
     assert excerpts("Hello. Paint the green ferry.") == []
 

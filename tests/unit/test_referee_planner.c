@@ -22,8 +22,7 @@ static void start(void) {
     db = *fixture.db;
     db.variants = variants = calloc(db.header->variants, sizeof *variants);
     for (uint32_t i = 0; i < db.header->variants; i++)
-        variants[i] = (ig_db_variant){
-            .rule = fixture.db->variants[i].rule, .sides = UINT8_MAX, .least_score = IG_UNSCORED};
+        variants[i] = (ig_db_variant){.rule = fixture.db->variants[i].rule, .sides = UINT8_MAX};
     cr_assert_eq(ig_detector_new(&db, &detector, NULL), IG_OK);
     for (uint32_t c = LAST_SAMPLED_CHARACTER; c > ' '; c--) {
         ig_fold fold = ig_fold_of(c);

@@ -3,6 +3,8 @@
 #include "detect/filter.h"
 #include "detect/passage.h"
 
+enum { FEW_LETTERS = 48 };
+
 typedef struct word {
     uint32_t at;
     int32_t distance; /* From the match, as a gap counts it; 0 within it. */
@@ -104,25 +106,26 @@ static bool is_excused(ig_matcher *m, const ig_db_variant *variant, surroundings
     return false;
 }
 
-/* Above 0 the passage is the evidence. Otherwise the pattern is, and the score only checks that the
- * words round it are not plainly harmless, which they cannot be if it wore a disguise. */
-static bool has_score(const ig_matcher *m, int32_t least_score, ig_span match, ig_span *all) {
-    if (least_score == IG_UNSCORED)
+static bool has_score(const ig_matcher *m, const ig_db_variant *variant, ig_span match,
+                      ig_span *all) {
+    if (variant->scoring == IG_UNSCORED)
         return true;
     ig_scored passage = ig_best_passage(m, match);
-    if (least_score <= 0)
-        return passage.score >= least_score || ig_span_via(m, match);
+    /* Harmless text has no need of a disguise, and a few words cannot score enough to tell. */
+    if (variant->scoring == IG_SCORE_AS_FLOOR)
+        return passage.score >= variant->least_score || m->letters->out.count <= FEW_LETTERS ||
+               ig_span_via(m, match);
     *all = (ig_span){IG_MIN(all->start, passage.span.start), IG_MAX(all->end, passage.span.end)};
-    return passage.score >= least_score;
+    return passage.score >= variant->least_score;
 }
 
 bool ig_meets_conditions(ig_matcher *m, const ig_db_variant *variant, ig_span match, ig_span *all) {
-    if (variant->least_score > 0 && !ig_may_score(m, match, variant->least_score))
+    if (variant->scoring == IG_SCORE_AS_EVIDENCE && !ig_may_score(m, match, variant->least_score))
         return false;
     surroundings around; /* Large, so only what is used is set. */
     around.match = *all = match;
     start_side(m, &around.after, false, match.start);
     start_side(m, &around.before, true, match.start);
-    return has_support(m, variant, &around, all) &&
-           has_score(m, variant->least_score, match, all) && !is_excused(m, variant, &around);
+    return has_support(m, variant, &around, all) && has_score(m, variant, match, all) &&
+           !is_excused(m, variant, &around);
 }

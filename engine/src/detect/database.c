@@ -85,7 +85,6 @@ static bool is_sound(const ig_db *db) {
                     row.severity >= IG_SEVERITY_LOW && row.severity <= IG_SEVERITY_CRITICAL)
     EACH(variants,
          row.rule < count->rules &&
-             (row.least_score == IG_UNSCORED || abs(row.least_score) <= IG_MAX_SCORE) &&
              (size_t)row.first_condition + row.with_count + row.unless_count <= count->conditions)
     EACH(conditions, IG_MAX(row.before, row.after) < count->steps)
     EACH(anchors, row.variant < count->variants && row.set < count->sets &&

@@ -29,6 +29,12 @@ typedef struct ig_db_rule_row {
     uint8_t unused;
 } ig_db_rule_row;
 
+typedef enum ig_scoring {
+    IG_UNSCORED,
+    IG_SCORE_AS_EVIDENCE, /* The pattern says little, and the passage is the finding. */
+    IG_SCORE_AS_FLOOR     /* The pattern is the finding, unless the passage is plainly harmless. */
+} ig_scoring;
+
 /* One way for a rule to match, with its conditions: first `with`, then `unless`. */
 typedef struct ig_db_variant {
     uint32_t rule;
@@ -37,10 +43,9 @@ typedef struct ig_db_variant {
     uint8_t need; /* The weight that the `with` conditions which hold must reach. */
     uint8_t sides;
     uint32_t via;        /* If not 0, the match must have come through one of these. */
-    int32_t least_score; /* Of the passage round the match, or IG_UNSCORED. */
+    int16_t least_score; /* Of the passage round the match. */
+    uint16_t scoring;    /* An ig_scoring. */
 } ig_db_variant;
-
-enum { IG_UNSCORED = INT32_MIN, IG_MAX_SCORE = 999 };
 
 typedef struct ig_db_condition {
     uint32_t before, after; /* Steps outwards from the match; `after` alone if `within` is set. */
