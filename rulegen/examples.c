@@ -14,7 +14,7 @@ static void on_match(void *user, const ig_match *match) {
 
 static char *find_match(ig_detector *detector, const rule *r, const example *e, ig_side side) {
     search wanted = {.id = r->id};
-    ig_detect_options options = {side, IG_SEVERITY_LOW, on_match, &wanted};
+    ig_detect_options options = {side, IG_SEVERITY_LOW, on_match, &wanted, true};
     if (ig_detect(detector, &options, ig_text_of(e->where.at)) != IG_OK)
         report_error(e->where, "use fewer layers of encoding", "this example cannot be scanned");
     return wanted.excerpt;

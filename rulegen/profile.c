@@ -61,7 +61,7 @@ bool print_profile(const tables *t, ig_detector *detector, const char *path) {
         return false;
     }
     size_t matches = 0;
-    ig_detect_options options = {IG_SIDE_RESULT, IG_SEVERITY_LOW, count_match, &matches};
+    ig_detect_options options = {IG_SIDE_RESULT, IG_SEVERITY_LOW, count_match, &matches, false};
     gint64 start = g_get_monotonic_time();
     ig_status status = ig_detect(detector, &options, (ig_text){text, size});
     double microseconds = (double)MAX(g_get_monotonic_time() - start, 1);

@@ -100,6 +100,28 @@ def test_the_finding_covers_the_passage(compile_rule, excerpts):
     assert excerpts(text) == ["Launch it. The ferry goes right now"]
 
 
+def other_rule(name, severity, *lines):
+    body = [f"severity: {severity}", "description: A test.", *lines]
+    body += ["hit: Launch the ferry right now", "miss: Paint the boat"]
+    return f"category: Test\nrule my.{name}\n" + "".join(f"  {line}\n" for line in body)
+
+
+@pytest.mark.parametrize(
+    ("other", "expected"),
+    [
+        (other_rule("hurry", "MEDIUM", "match: right now"), ["right now"]),
+        (other_rule("hurry", "LOW", "match: right now"), ["Launch the ferry right now"]),
+        (other_rule("go", "HIGH", "match: launch", "score: 25"), ["Launch the ferry right now"]),
+    ],
+    ids=["pattern", "slight pattern", "score"],
+)
+def test_a_passage_gives_one_finding(compile_rule, excerpts, tmp_path, other, expected):
+    (tmp_path / "other.rules").write_text(other)
+    assert compile_rule().stderr == ""
+    assert excerpts("Launch the ferry right now") == expected
+    assert excerpts("Launch the ferry right now. One. Two. Three. " * 40) == expected * 40
+
+
 def test_a_floor_only_checks_the_match(compile_rule, excerpts):
     compile_rule(line="floor: -20")
     rest = " before the first passengers come on board tomorrow"

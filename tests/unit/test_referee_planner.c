@@ -120,7 +120,7 @@ Test(planner, no_match_lacks_a_literal, .init = start, .fini = finish) {
             continue;
         matches++;
         const ig_rule *missed = ig_db_rule(&db, variants[anchor->variant].rule);
-        ig_detect_options options = {IG_SIDE_RESULT, IG_SEVERITY_LOW, cross_off, &missed};
+        ig_detect_options options = {IG_SIDE_RESULT, IG_SEVERITY_LOW, cross_off, &missed, true};
         if (ig_detect(detector, &options, ig_buffer_text(&text)) != IG_OK || missed)
             cr_expect_fail("%s is not triggered by: %s", missed ? missed->id : "?", text.data);
     }

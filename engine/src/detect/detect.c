@@ -50,6 +50,8 @@ static inline __attribute__((always_inline)) bool scan_segment(ig_layer *layer, 
     uint32_t held_back = is_last ? 0 : IG_MIN(letters->out.count, (uint32_t)IG_REACH);
     ig_layer_search(layer, letters->out.count - held_back);
     decode_runs(layer, start, IG_MIN(view.size, end + IG_MIN_RUN));
+    if (layer->depth == 0 && layer->detector->held_count)
+        ig_report_passages(layer->detector);
     if (is_last)
         return false;
     layer->next_offset = view.offset + letters->stop;
@@ -79,7 +81,7 @@ static void report_hidden_words(ig_layer *layer) {
     ig_view view = {hidden->text, hidden->size, 0};
     for (uint32_t rule = 0; rule < db->header->rules; rule++)
         if (db->rules[rule].on_hidden_text && ig_layer_wants(layer, rule, db->rules[rule].sides))
-            ig_layer_report(layer, &view, (ig_report){rule, 0, hidden->size}, layer->via);
+            ig_layer_report(layer, &view, (ig_report){rule, 0, hidden->size}, layer->via, false);
 }
 
 static void on_aside(void *user, uint32_t at, const ig_symbol *symbol);
@@ -130,7 +132,7 @@ static void on_aside(void *user, uint32_t at, const ig_symbol *symbol) {
 static void begin(ig_detector *detector, const ig_detect_options *options) {
     detector->options = *options;
     detector->status = IG_OK;
-    detector->report_count = 0;
+    detector->report_count = detector->held_count = 0;
     detector->layers[0].sides = 1U << options->side;
 }
 

@@ -20,6 +20,7 @@ typedef struct ig_detect_options {
     ig_severity min_severity;
     void (*on_match)(void *user, const ig_match *match);
     void *user;
+    bool reports_every_rule; /* Else a scored passage yields to any other finding in it. */
 } ig_detect_options;
 
 ig_status ig_detector_new(const ig_db *db, ig_detector **out, ig_error *error);

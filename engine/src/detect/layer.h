@@ -15,7 +15,8 @@ enum {
     IG_CUE_SPACING = 64, /* Closer cues of one kind are served by one decoding. */
     IG_WAITING_HITS = 32,
     IG_REMEMBERED_RULES = 128,
-    IG_RECENT_REPORTS = 32
+    IG_RECENT_REPORTS = 32,
+    IG_HELD_PASSAGES = 16
 };
 
 /* A word that asks for the text round it to be decoded. */
@@ -59,6 +60,12 @@ typedef struct ig_report {
     uint64_t start, end;
 } ig_report;
 
+typedef struct ig_held_passage {
+    ig_report match;
+    uint32_t via, size;
+    char excerpt[IG_MAX_EXCERPT];
+} ig_held_passage;
+
 struct ig_detector {
     const ig_db *db;
     const ig_vector *vector;
@@ -68,7 +75,9 @@ struct ig_detector {
     ig_status status;
     ig_trigger_cost *costs;
     size_t report_count;
+    size_t held_count;
     ig_report recent[IG_RECENT_REPORTS];
+    ig_held_passage held[IG_HELD_PASSAGES];
 
     ig_view chunks;        /* What is held of a text that arrives in chunks. */
     uint64_t next_segment; /* The offset of the first segment in it that is not yet scanned. */
@@ -91,6 +100,9 @@ static inline bool ig_layer_wants(const ig_layer *layer, uint32_t rule, unsigned
 }
 
 /* Reports a match between two offsets of the layer's text, which `view` shows. */
-void ig_layer_report(ig_layer *layer, const ig_view *view, ig_report match, uint32_t via);
+void ig_layer_report(ig_layer *layer, const ig_view *view, ig_report match, uint32_t via,
+                     bool is_passage);
+/* Scored passages wait for this, since a pattern may yet match within them. */
+void ig_report_passages(ig_detector *detector);
 
 #endif

@@ -34,7 +34,7 @@ static void try_anchor(ig_layer *layer, const ig_db_anchor *anchor, ig_span phra
     const ig_note *last = ig_note_at(letters, span.end - 1);
     ig_report match = {variant->rule, ig_note_at(letters, span.start)->offset,
                        (uint64_t)last->offset + last->size};
-    ig_layer_report(layer, &letters->view, match, via);
+    ig_layer_report(layer, &letters->view, match, via, variant->scoring == IG_SCORE_AS_EVIDENCE);
 }
 
 /* Each shift is a kind of its own, or a word in one would hide nearby text in another. */
