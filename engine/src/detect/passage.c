@@ -5,7 +5,7 @@
 
 enum {
     GLANCE_WORDS = 24,     /* On each side of a match. */
-    GLANCE_ALLOWANCE = 32, /* About what punctuation and skips, which a glance leaves out, add. */
+    GLANCE_ALLOWANCE = 40, /* About what punctuation and skips, which a glance leaves out, add. */
     HOPELESS = 40          /* A glance stops once it has fallen this far below its best. */
 };
 
