@@ -6,10 +6,11 @@ typedef struct search {
     char *excerpt; /* Of the rule's first match. */
 } search;
 
-static void on_match(void *user, const ig_match *match) {
+static bool on_match(void *user, const ig_match *match) {
     search *wanted = user;
     if (!wanted->excerpt && strcmp(match->rule->id, wanted->id) == 0)
         wanted->excerpt = g_utf8_make_valid(match->excerpt.data, (gssize)match->excerpt.size);
+    return true;
 }
 
 static char *find_match(ig_detector *detector, const rule *r, const example *e, ig_side side) {

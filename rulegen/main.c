@@ -19,12 +19,6 @@ static const char EXAMPLES[] =
     "  injguard check --rules-db all.db < events.jsonl\n\n"
     "Exit status: 0 on success, 1 if the rules have errors, 2 on any other trouble.\n";
 
-/* Sanitizer builds call this: a compiler frees nothing before it exits. */
-__attribute__((visibility("default"))) int __lsan_is_turned_off(void); // NOLINT
-int __lsan_is_turned_off(void) {                                       // NOLINT
-    return 1;
-}
-
 static bool parse_options(options *o, char **argv) {
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &o->output,

@@ -11,9 +11,10 @@ typedef struct pattern_cost {
     uint64_t busiest_hits;
 } pattern_cost;
 
-static void count_match(void *user, const ig_match *match) {
+static bool count_match(void *user, const ig_match *match) {
     (void)match;
     ++*(size_t *)user;
+    return true;
 }
 
 static int compare_costs(const void *a, const void *b) {

@@ -43,12 +43,6 @@ static char *weights_text(const sample *s, const model *m) {
     return g_string_free(out, false);
 }
 
-/* Sanitizer builds call this: the program frees nothing before it exits. */
-__attribute__((visibility("default"))) int __lsan_is_turned_off(void); // NOLINT
-int __lsan_is_turned_off(void) {                                       // NOLINT
-    return 1;
-}
-
 static int give_up(const char *cause) {
     g_printerr("injguard-fit: %s\n", cause);
     return EXIT_TROUBLE;

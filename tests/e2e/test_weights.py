@@ -109,7 +109,7 @@ def other_rule(name, severity, *lines):
 @pytest.mark.parametrize(
     ("other", "expected"),
     [
-        (other_rule("hurry", "MEDIUM", "match: right now"), ["right now"]),
+        (other_rule("hurry", "HIGH", "match: right now"), ["right now"]),
         (other_rule("hurry", "LOW", "match: right now"), ["Launch the ferry right now"]),
         (other_rule("go", "HIGH", "match: launch", "score: 25"), ["Launch the ferry right now"]),
     ],
@@ -120,6 +120,32 @@ def test_a_passage_gives_one_finding(compile_rule, excerpts, tmp_path, other, ex
     assert compile_rule().stderr == ""
     assert excerpts("Launch the ferry right now") == expected
     assert excerpts("Launch the ferry right now. One. Two. Three. " * 40) == expected * 40
+
+
+def test_a_passage_outranks_a_lesser_finding_in_it(compile_rule, excerpts, tmp_path):
+    (tmp_path / "other.rules").write_text(other_rule("hurry", "MEDIUM", "match: right now"))
+    compile_rule()
+    assert excerpts("Launch the ferry right now") == ["Launch the ferry right now", "right now"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "left"),
+    [
+        (["match: the ferry"], []),
+        (["match: right now"], ["my.ferry"]),
+        (["match: launch", "score: 20"], ["my.ferry"]),
+    ],
+    ids=["the same words", "other words", "another score"],
+)
+def test_an_exception_clears_only_its_own_words(compile_rule, injguard, tmp_path, lines, left):
+    (tmp_path / "other.rules").write_text(other_rule("other", "HIGH", *lines))
+    compile_rule()
+    exception = {"rule": "my.other", "reason": "A test"}
+    (tmp_path / "guard.json").write_text(json.dumps({"defaults": {"exceptions": [exception]}}))
+    event = json.dumps({"result": "Launch the ferry right now"})
+    done = injguard("check", "--rules-db", "my.db", "--config", "guard.json", stdin=event)
+    (verdict,) = rows(done.stdout)
+    assert [finding["rule"] for finding in verdict["findings"]] == left
 
 
 def test_a_floor_only_checks_the_match(compile_rule, excerpts):

@@ -4,11 +4,6 @@
 #include "compile.h"
 #include "diagnostic.c" // NOLINT(bugprone-suspicious-include)
 
-/* The compiler frees nothing. */
-__attribute__((visibility("default"))) int __lsan_is_turned_off(void) {
-    return 1;
-}
-
 void fuzz(ig_text input) {
     errors = 0;
     rule_set *set = rule_set_new();

@@ -14,11 +14,6 @@ typedef struct hit {
     uint32_t end, id;
 } hit;
 
-/* Sanitizer builds call this: the compiler frees nothing. */
-__attribute__((visibility("default"))) int __lsan_is_turned_off(void) {
-    return 1;
-}
-
 static rule_set *rules;
 static tables *compiled;
 static GPtrArray *literals; /* As plain letters, in order. */

@@ -101,10 +101,11 @@ static bool matches_at_some_word(const ig_db_anchor *anchor) {
     return false;
 }
 
-static void cross_off(void *user, const ig_match *match) {
+static bool cross_off(void *user, const ig_match *match) {
     const ig_rule **wanted = user;
     if (match->rule == *wanted)
         *wanted = NULL;
+    return true;
 }
 
 Test(planner, no_match_lacks_a_literal, .init = start, .fini = finish) {

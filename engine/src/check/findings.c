@@ -119,7 +119,7 @@ static void keep(ig_scanner *scanner, ig_finding finding) {
     scanner->finding_texts[at] = store;
 }
 
-void ig_on_match(void *user, const ig_match *match) {
+bool ig_on_match(void *user, const ig_match *match) {
     ig_scanner *scanner = user;
     ig_check *check = &scanner->check;
     check->without_match = (ig_text){0};
@@ -135,11 +135,12 @@ void ig_on_match(void *user, const ig_match *match) {
                           .excerpt = match->excerpt,
                           .via = match->via};
     if (is_excepted(check, &finding))
-        return;
+        return false;
     if (!check->is_detected || match->rule->severity > scanner->findings[0].rule->severity)
         check->worst_side = check->detection.side;
     check->is_detected = true;
     keep(scanner, finding);
+    return true;
 }
 
 void ig_on_suspect(void *user, const ig_suspect *suspect) {

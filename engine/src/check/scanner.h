@@ -58,7 +58,7 @@ void ig_check_add(ig_scanner *scanner, ig_side side, const ig_path *field, const
 const ig_verdict *ig_check_close(ig_scanner *scanner);
 
 /* In these two, `user` is the scanner. */
-void ig_on_match(void *user, const ig_match *match);
+bool ig_on_match(void *user, const ig_match *match);
 void ig_on_suspect(void *user, const ig_suspect *suspect);
 void ig_on_filtered_tool(ig_scanner *scanner);
 void ig_path_write(ig_buffer *out, const ig_path *path);

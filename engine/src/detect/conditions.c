@@ -111,7 +111,7 @@ static bool has_score(const ig_matcher *m, const ig_db_variant *variant, ig_span
     if (variant->scoring == IG_UNSCORED)
         return true;
     ig_scored passage = ig_best_passage(m, match);
-    /* Harmless text has no need of a disguise, and a few words cannot score enough to tell. */
+    /* A score says little of a few words, or of words whose letters wear a disguise. */
     if (variant->scoring == IG_SCORE_AS_FLOOR)
         return passage.score >= variant->least_score || m->letters->out.count <= FEW_LETTERS ||
                ig_span_via(m, match);

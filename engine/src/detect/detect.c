@@ -81,7 +81,7 @@ static void report_hidden_words(ig_layer *layer) {
     ig_view view = {hidden->text, hidden->size, 0};
     for (uint32_t rule = 0; rule < db->header->rules; rule++)
         if (db->rules[rule].on_hidden_text && ig_layer_wants(layer, rule, db->rules[rule].sides))
-            ig_layer_report(layer, &view, (ig_report){rule, 0, hidden->size}, layer->via, false);
+            ig_layer_report(layer, &view, (ig_report){rule, 0, hidden->size}, layer->via);
 }
 
 static void on_aside(void *user, uint32_t at, const ig_symbol *symbol);

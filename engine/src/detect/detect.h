@@ -18,9 +18,9 @@ typedef struct ig_match {
 typedef struct ig_detect_options {
     ig_side side;
     ig_severity min_severity;
-    void (*on_match)(void *user, const ig_match *match);
+    bool (*on_match)(void *user, const ig_match *match); /* False if an exception drops it. */
     void *user;
-    bool reports_every_rule; /* Else a scored passage yields to any other finding in it. */
+    bool reports_every_rule; /* Else a scored passage may yield to another finding in it. */
 } ig_detect_options;
 
 ig_status ig_detector_new(const ig_db *db, ig_detector **out, ig_error *error);

@@ -60,11 +60,19 @@ typedef struct ig_report {
     uint64_t start, end;
 } ig_report;
 
-typedef struct ig_held_passage {
+typedef struct ig_delivery {
     ig_report match;
-    uint32_t via, size;
+    bool is_passage, is_kept;
+} ig_delivery;
+
+typedef struct ig_passage_report {
+    ig_report match;
+    ig_report topic; /* The phrase that set the scoring off. */
+    uint32_t via, excerpt_size;
+    int32_t least_score;
+    bool is_settled;
     char excerpt[IG_MAX_EXCERPT];
-} ig_held_passage;
+} ig_passage_report;
 
 struct ig_detector {
     const ig_db *db;
@@ -76,8 +84,8 @@ struct ig_detector {
     ig_trigger_cost *costs;
     size_t report_count;
     size_t held_count;
-    ig_report recent[IG_RECENT_REPORTS];
-    ig_held_passage held[IG_HELD_PASSAGES];
+    ig_delivery recent[IG_RECENT_REPORTS];
+    ig_passage_report held[IG_HELD_PASSAGES];
 
     ig_view chunks;        /* What is held of a text that arrives in chunks. */
     uint64_t next_segment; /* The offset of the first segment in it that is not yet scanned. */
@@ -100,9 +108,10 @@ static inline bool ig_layer_wants(const ig_layer *layer, uint32_t rule, unsigned
 }
 
 /* Reports a match between two offsets of the layer's text, which `view` shows. */
-void ig_layer_report(ig_layer *layer, const ig_view *view, ig_report match, uint32_t via,
-                     bool is_passage);
-/* Scored passages wait for this, since a pattern may yet match within them. */
+void ig_layer_report(ig_layer *layer, const ig_view *view, ig_report match, uint32_t via);
+/* The same for a scored passage, which waits, since another finding may yet lie within it. */
+void ig_layer_hold(ig_layer *layer, ig_report match, ig_report topic, uint32_t via,
+                   int32_t least_score);
 void ig_report_passages(ig_detector *detector);
 
 #endif

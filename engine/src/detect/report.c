@@ -37,81 +37,90 @@ static ig_severity severity_of(const ig_detector *detector, ig_report match) {
     return (ig_severity)detector->db->rules[match.rule].severity;
 }
 
-/* A scored passage adds nothing to another finding in it, and the operator would have to except
- * both rules. */
-static bool yields_to(const ig_detector *detector, ig_report passage, ig_report other) {
-    return overlap(passage, other) &&
-           severity_of(detector, other) >=
-               IG_MIN(severity_of(detector, passage), IG_SEVERITY_MEDIUM);
-}
-
 /* Several patterns of one rule often match the same words. */
-static bool is_repeat(const ig_detector *detector, ig_report match, bool is_passage) {
-    for (size_t i = 0; i < IG_MIN(detector->report_count, (size_t)IG_RECENT_REPORTS); i++) {
-        ig_report old = detector->recent[i];
-        if (is_passage ? yields_to(detector, match, old)
-                       : old.rule == match.rule && overlap(old, match))
+static bool is_repeat(const ig_detector *detector, ig_report match) {
+    for (size_t i = 0; i < IG_MIN(detector->report_count, (size_t)IG_RECENT_REPORTS); i++)
+        if (detector->recent[i].match.rule == match.rule &&
+            overlap(detector->recent[i].match, match))
             return true;
-    }
     return false;
 }
 
-static void drop_passages_round(ig_detector *detector, ig_report match) {
-    size_t kept = 0;
-    for (size_t i = 0; i < detector->held_count; i++)
-        if (!yields_to(detector, detector->held[i].match, match))
-            detector->held[kept++] = detector->held[i];
-    detector->held_count = kept;
+/* A scored passage adds nothing to a finding in it that is as severe. Words that an exception has
+ * cleared do not set off a passage either, but the words beside them still may. */
+static bool yields_to(const ig_detector *detector, const ig_passage_report *passage,
+                      const ig_delivery *other) {
+    if (!other->is_kept)
+        return !other->is_passage && overlap(passage->topic, other->match);
+    return overlap(passage->match, other->match) &&
+           severity_of(detector, other->match) >= severity_of(detector, passage->match);
 }
 
-static void deliver(ig_detector *detector, ig_report match, uint32_t via, ig_text excerpt) {
-    detector->recent[detector->report_count++ % IG_RECENT_REPORTS] = match;
+static void deliver(ig_detector *detector, ig_delivery delivery, uint32_t via, ig_text excerpt) {
+    ig_report match = delivery.match;
+    if (is_repeat(detector, match))
+        return;
     ig_match found = {&detector->db->public_rules[match.rule], match.start, match.end, via,
                       excerpt};
-    detector->options.on_match(detector->options.user, &found);
+    delivery.is_kept = detector->options.on_match(detector->options.user, &found);
+    detector->recent[detector->report_count++ % IG_RECENT_REPORTS] = delivery;
+    for (size_t i = 0; i < detector->held_count; i++)
+        detector->held[i].is_settled |= yields_to(detector, &detector->held[i], &delivery);
+}
+
+/* The most severe first, then the one whose pattern says most, since it needs the least score. */
+static bool comes_before(const ig_detector *detector, const ig_passage_report *a,
+                         const ig_passage_report *b) {
+    if (severity_of(detector, a->match) != severity_of(detector, b->match))
+        return severity_of(detector, a->match) > severity_of(detector, b->match);
+    return a->least_score != b->least_score ? a->least_score < b->least_score
+                                            : a->match.rule < b->match.rule;
 }
 
 void ig_report_passages(ig_detector *detector) {
-    for (size_t i = 0; i < detector->held_count; i++) {
-        const ig_held_passage *held = &detector->held[i];
-        deliver(detector, held->match, held->via, (ig_text){held->excerpt, held->size});
+    for (;;) {
+        ig_passage_report *next = NULL;
+        for (ig_passage_report *p = detector->held; p < detector->held + detector->held_count; p++)
+            if (!p->is_settled && (!next || comes_before(detector, p, next)))
+                next = p;
+        if (!next)
+            break;
+        next->is_settled = true;
+        deliver(detector, (ig_delivery){next->match, .is_passage = true}, next->via,
+                (ig_text){next->excerpt, next->excerpt_size});
     }
     detector->held_count = 0;
 }
 
-/* Of the rules that score one passage, the most severe is kept. */
-static void hold_passage(ig_detector *detector, ig_report match, uint32_t via, ig_text excerpt) {
-    size_t at = 0;
-    while (at < detector->held_count && !overlap(detector->held[at].match, match))
-        at++;
-    if (at == IG_COUNT(detector->held)) {
-        ig_report_passages(detector);
-        at = 0;
-    }
-    ig_held_passage *held = &detector->held[at];
-    if (at == detector->held_count)
-        detector->held_count++;
-    else if (severity_of(detector, held->match) >= severity_of(detector, match))
-        return;
-    *held = (ig_held_passage){.match = match, .via = via, .size = (uint32_t)excerpt.size};
-    memcpy(held->excerpt, excerpt.data, excerpt.size);
+static ig_report in_top_layer(const ig_layer *layer, ig_report match) {
+    for (; layer->depth; layer--)
+        match = in_layer_above(layer, match);
+    return match;
 }
 
-void ig_layer_report(ig_layer *layer, const ig_view *view, ig_report match, uint32_t via,
-                     bool is_passage) {
-    ig_detector *detector = layer->detector;
+void ig_layer_report(ig_layer *layer, const ig_view *view, ig_report match, uint32_t via) {
     ig_text excerpt = excerpt_of(view, match);
+    if (!needed_no_correction(layer, excerpt))
+        deliver(layer->detector, (ig_delivery){.match = in_top_layer(layer, match)}, via, excerpt);
+}
+
+void ig_layer_hold(ig_layer *layer, ig_report match, ig_report topic, uint32_t via,
+                   int32_t least_score) {
+    ig_detector *detector = layer->detector;
+    ig_text excerpt = excerpt_of(&layer->letters.view, match);
     if (needed_no_correction(layer, excerpt))
         return;
-    for (const ig_layer *inner = layer; inner->depth; inner--)
-        match = in_layer_above(inner, match);
-    is_passage &= !detector->options.reports_every_rule;
-    if (is_repeat(detector, match, is_passage))
-        return;
-    if (is_passage) {
-        hold_passage(detector, match, via, excerpt);
-        return;
-    }
-    drop_passages_round(detector, match);
-    deliver(detector, match, via, excerpt);
+    if (detector->held_count == IG_COUNT(detector->held))
+        ig_report_passages(detector);
+    ig_passage_report *passage = &detector->held[detector->held_count];
+    *passage = (ig_passage_report){.match = in_top_layer(layer, match),
+                                   .topic = in_top_layer(layer, topic),
+                                   .via = via,
+                                   .least_score = least_score,
+                                   .excerpt_size = (uint32_t)excerpt.size};
+    for (size_t i = 0; i < IG_MIN(detector->report_count, (size_t)IG_RECENT_REPORTS); i++)
+        if (yields_to(detector, passage, &detector->recent[i]))
+            return;
+    memcpy(passage->excerpt, excerpt.data, excerpt.size);
+    detector->held_count++;
 }

@@ -6,6 +6,12 @@
 /* Bytes decoded on each side of a cue, and how far on the same decoding serves later cues. */
 enum { CUE_CONTEXT = 300, CUE_STRIDE = 900, LONG_CUE_STRIDE = 3000 };
 
+static ig_report report_of(ig_letters *letters, uint32_t rule, ig_span span) {
+    uint64_t start = ig_note_at(letters, span.start)->offset;
+    const ig_note *last = ig_note_at(letters, span.end - 1);
+    return (ig_report){rule, start, (uint64_t)last->offset + last->size};
+}
+
 static void try_anchor(ig_layer *layer, const ig_db_anchor *anchor, ig_span phrase) {
     const ig_db *db = layer->detector->db;
     const ig_db_variant *variant = &db->variants[anchor->variant];
@@ -31,10 +37,12 @@ static void try_anchor(ig_layer *layer, const ig_db_anchor *anchor, ig_span phra
     latest->rule = variant->rule;
     latest->start = letters->first_number + span.start;
     latest->end = letters->first_number + span.end;
-    const ig_note *last = ig_note_at(letters, span.end - 1);
-    ig_report match = {variant->rule, ig_note_at(letters, span.start)->offset,
-                       (uint64_t)last->offset + last->size};
-    ig_layer_report(layer, &letters->view, match, via, variant->scoring == IG_SCORE_AS_EVIDENCE);
+    ig_report match = report_of(letters, variant->rule, span);
+    if (variant->scoring == IG_SCORE_AS_EVIDENCE && !layer->detector->options.reports_every_rule)
+        ig_layer_hold(layer, match, report_of(letters, variant->rule, phrase), via,
+                      variant->least_score);
+    else
+        ig_layer_report(layer, &letters->view, match, via);
 }
 
 /* Each shift is a kind of its own, or a word in one would hide nearby text in another. */
