@@ -68,17 +68,25 @@ TARGET static inline uint64_t foreign_leads(bytes v, bytes next) {
 }
 
 TARGET static inline void store_places(uint16_t *out, uint32_t first, uint64_t mask) {
-    typedef uint16_t places __attribute__((vector_size(WIDTH)));
-    places half = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
-                   16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
-    half += (uint16_t)first;
-    _mm512_storeu_si512(out, _mm512_maskz_compress_epi16((uint32_t)mask, (__m512i)half));
-    _mm512_storeu_si512(out + __builtin_popcount((uint32_t)mask),
-                        _mm512_maskz_compress_epi16(mask >> 32, (__m512i)(half + 32)));
+    const bytes numbers = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
+                           16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31,
+                           32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47,
+                           48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63};
+    __m512i kept = _mm512_maskz_compress_epi8(mask, (__m512i)numbers);
+    __m512i firsts = _mm512_set1_epi16((short)first);
+    __m512i low = _mm512_cvtepu8_epi16(_mm512_castsi512_si256(kept));
+    _mm512_storeu_si512(out, _mm512_add_epi16(low, firsts));
+    if (__builtin_popcountll(mask) > WIDTH / 2) {
+        __m512i high = _mm512_cvtepu8_epi16(_mm512_extracti64x4_epi64(kept, 1));
+        _mm512_storeu_si512(out + WIDTH / 2, _mm512_add_epi16(high, firsts));
+    }
 }
 
-TARGET static inline lanes gather(const uint32_t *table, lanes index) {
-    return (lanes)_mm512_i32gather_epi32((__m512i)index, table, sizeof *table);
+TARGET static inline void keep_places(uint16_t *out, const uint16_t *places, uint64_t mask) {
+    __m512i low = _mm512_loadu_si512(places), high = _mm512_loadu_si512(places + 32);
+    _mm512_storeu_si512(out, _mm512_maskz_compress_epi16((uint32_t)mask, low));
+    _mm512_storeu_si512(out + __builtin_popcount((uint32_t)mask),
+                        _mm512_maskz_compress_epi16(mask >> 32, high));
 }
 
 TARGET static inline void gather_eights(lanes halves[2], const uint8_t *letters,

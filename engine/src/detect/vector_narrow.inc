@@ -68,11 +68,9 @@ TARGET static inline void store_places(uint16_t *out, uint32_t first, uint64_t m
     }
 }
 
-TARGET static inline lanes gather(const uint32_t *table, lanes index) {
-    lanes found;
-    for (unsigned i = 0; i < LANES; i++)
-        found[i] = table[index[i]];
-    return found;
+TARGET static inline void keep_places(uint16_t *out, const uint16_t *places, uint64_t mask) {
+    for (; mask; mask &= mask - 1)
+        *out++ = places[__builtin_ctzll(mask)];
 }
 
 TARGET static inline void gather_eights(lanes halves[2], const uint8_t *letters,

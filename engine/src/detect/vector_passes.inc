@@ -6,17 +6,27 @@
  *   lookup(table, index)  from a table of 16 bytes
  *   store_kept(out, v, mask)
  *   store_places(out, first, mask)    `first` plus the number of each set bit
- *   gather(table, index), odd_lanes(v)
+ *   keep_places(out, places, mask)    of 64; `out` may be `places`, or lie before it
+ *   odd_lanes(v)
  *   gather_eights(halves, bytes, places)    from LANES places in rising order
  *   describe(v, next)     given also the bytes one further on
- *   foreign_leads(v, next)    where characters start, but for ASCII and ig_is_plain_symbol
- *
- * Look-ups stall the CPU if they must wait for their indexes, so each has a loop of its own. */
+ *   foreign_leads(v, next)    where characters start, but for ASCII and ig_is_plain_symbol */
 
 #include "base/base.h"
 
 static inline uint64_t low_bits(uint32_t count) {
     return UINT64_MAX >> (64 - count);
+}
+
+/* Replaces each lane with its entry. Plain loads and stores beat the gather instructions, so long as
+ * they have a loop of their own; `volatile` keeps the compiler from making vectors of them. */
+TARGET static inline void look_up(const uint32_t *table, lanes *groups, size_t count) {
+    volatile uint32_t *each = (uint32_t *)groups;
+    for (size_t group = 0; group < count; group++, each += LANES) {
+#pragma GCC unroll 16
+        for (size_t i = 0; i < LANES; i++)
+            each[i] = table[each[i]];
+    }
 }
 
 #include "detect/vector_runs.inc"

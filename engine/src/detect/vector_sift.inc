@@ -23,8 +23,13 @@ TARGET static inline void list_starts(ig_sifted *out, ig_short_filter filter,
             starts &= (UINT64_C(1) << (count - at)) - 1;
         store_places(out->starts + found, at, starts);
         found += (uint32_t)__builtin_popcountll(starts);
-        for (uint64_t rest = starts & short_words(&filter, letters + at); rest; rest &= rest - 1)
-            out->short_starts[short_count++] = (uint16_t)(at + (uint32_t)__builtin_ctzll(rest));
+        /* The first is stored even if there is none, since a branch would often be mispredicted. */
+        uint64_t rest = starts & short_words(&filter, letters + at);
+        do {
+            out->short_starts[short_count] =
+                (uint16_t)(at + (uint32_t)__builtin_ctzll(rest | UINT64_C(1) << 63));
+            short_count += rest != 0;
+        } while (rest &= rest - 1);
     }
     for (uint32_t i = 0; i < LANES; i++)
         out->starts[found + i] = (uint16_t)count;
@@ -45,11 +50,8 @@ TARGET static inline void sift_batch(uint64_t *passed, const ig_sieve *sieve,
         whole[i] = IG_SIEVE_WORD(second[i]);
         partial[i] = IG_SIEVE_WORD(first);
     }
-#pragma GCC unroll 1
-    for (size_t i = 0; i < groups; i++) {
-        whole[i] = gather(sieve->whole, whole[i]);
-        partial[i] = gather(sieve->partial, partial[i]);
-    }
+    look_up(sieve->whole, whole, groups);
+    look_up(sieve->partial, partial, groups);
     uint64_t bits = 0;
     for (size_t i = 0; i < groups; i++) {
         lanes shared = IG_SHARED_BIT(second[i]);
@@ -71,9 +73,10 @@ TARGET static void sift(ig_sifted *out, const ig_sieve *sieve, const ig_short_fi
         sift_batch(passed + first / 64, sieve, letters, starts + first,
                    IG_MIN(listed - first, (uint32_t)BATCH));
     uint32_t kept = 0;
-    for (uint32_t first = 0; first < listed; first += 64)
-        for (uint64_t rest = passed[first / 64]; rest; rest &= rest - 1)
-            starts[kept++] = starts[first + (uint32_t)__builtin_ctzll(rest)];
+    for (uint32_t first = 0; first < listed; first += 64) {
+        keep_places(starts + kept, starts + first, passed[first / 64]);
+        kept += (uint32_t)__builtin_popcountll(passed[first / 64]);
+    }
     for (uint32_t i = 0; i < kept; i++)
         out->keys[i] = ig_key_at(letters + starts[i]);
     out->count = kept;

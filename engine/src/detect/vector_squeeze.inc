@@ -129,9 +129,7 @@ squeeze_stretch(ig_squeeze *state, const ig_view *view, uint32_t at, uint32_t en
         folds[i] = decode_lanes(halves[0]);
         humps[i] = (lanes)((folds[i] - 'A' < 26) & ((halves[0] >> 8 & 0xff) - 'a' < 26));
     }
-#pragma GCC unroll 1
-    for (size_t i = 0; i < groups; i++)
-        folds[i] = gather(ig_fold_entries, folds[i]);
+    look_up(ig_fold_entries, folds, groups);
     ig_squeeze out = *state;
     uint32_t done = 0;
     for (size_t i = 0; i < groups && done == i * LANES; i++)
