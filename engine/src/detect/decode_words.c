@@ -70,19 +70,30 @@ static ig_text correction(const ig_db *db, const uint8_t *text, uint32_t size) {
     return (ig_text){0};
 }
 
+static uint32_t initial_bit(uint8_t letter) {
+    return 1U << letter % 32;
+}
+
 void ig_decode_typos(ig_decoder *decoder, const ig_db *db, ig_span source) {
     const uint8_t *text = decoder->view->bytes;
-    uint32_t size = 0;
-    for (uint32_t at = source.start, end; at < source.end; at = end) {
-        bool is_word = ig_is_alpha(text[at]);
-        for (end = at + 1; end < source.end && ig_is_alpha(text[end]) == is_word;)
+    uint32_t initials = 0;
+    for (uint32_t i = 0; i < db->header->spellings; i++)
+        initials |= initial_bit((uint8_t)db->strings[db->spellings[i]]);
+    uint32_t size = 0, copied = source.start;
+    for (uint32_t at = source.start, end; at < source.end; at = end + 1) {
+        for (end = at; end < source.end && ig_is_alpha(text[end]);)
             end++;
-        ig_text piece = is_word ? correction(db, text + at, end - at) : (ig_text){0};
-        if (!piece.data)
-            piece = (ig_text){(const char *)text + at, end - at};
-        memcpy(decoder->text + size, piece.data, piece.size);
-        decoder->text[size] = text[at];
-        size += (uint32_t)piece.size;
+        ig_text right =
+            initials & initial_bit(text[at]) ? correction(db, text + at, end - at) : (ig_text){0};
+        if (!right.data)
+            continue;
+        /* The first letter stays as it was, capital or not. */
+        memcpy(decoder->text + size, text + copied, at + 1 - copied);
+        size += at + 1 - copied;
+        memcpy(decoder->text + size, right.data + 1, right.size - 1);
+        size += (uint32_t)right.size - 1;
+        copied = end;
     }
-    ig_decoder_emit(decoder, size, source, IG_VIA_TYPOS);
+    memcpy(decoder->text + size, text + copied, source.end - copied);
+    ig_decoder_emit(decoder, size + source.end - copied, source, IG_VIA_TYPOS);
 }

@@ -193,7 +193,7 @@ ig_status ig_detector_new(const ig_db *db, ig_detector **out, ig_error *error) {
     if (!detector)
         return ig_fail(error, IG_ERR_NOMEM, "out of memory while making a scanner");
     detector->db = db;
-    detector->short_filter = ig_short_filter_of(db);
+    ig_index_short_words(detector);
     detector->vector = ig_vector_at(0);
     hs_error_t result = hs_alloc_scratch(db->engine, &detector->scratch);
     for (size_t i = 0; i < IG_LAYERS && result == HS_SUCCESS; i++)

@@ -14,6 +14,7 @@ enum {
     IG_CUE_KINDS = IG_TRIGGER_KINDS - IG_TRIGGER_SHIFTED + IG_MAX_SHIFT,
     IG_CUE_SPACING = 64, /* Closer cues of one kind are served by one decoding. */
     IG_WAITING_HITS = 32,
+    IG_SHORT_SLOTS = 2048,
     IG_REMEMBERED_RULES = 128,
     IG_RECENT_REPORTS = 32,
     IG_HELD_PASSAGES = 16
@@ -48,6 +49,7 @@ typedef struct ig_layer {
     } matched[IG_REMEMBERED_RULES]; /* Each rule's latest match, within which it need not look. */
     uint32_t hit_count, cue_count;
     ig_hit hits[IG_WAITING_HITS];
+    uint16_t latest_cues[IG_CUE_KINDS]; /* Where in `cues` each kind last came. */
     ig_cue cues[IG_CUE_KINDS * (IG_PIECE / IG_CUE_SPACING + 4)];
 
     ig_passages passages;
@@ -90,12 +92,14 @@ struct ig_detector {
     ig_view chunks;        /* What is held of a text that arrives in chunks. */
     uint64_t next_segment; /* The offset of the first segment in it that is not yet scanned. */
     ig_short_filter short_filter;
+    bool has_short_word[IG_SHORT_SLOTS]; /* By its hash: most that pass the filter are not one. */
     ig_sifted sifted;
     ig_layer layers[IG_LAYERS];
     uint8_t chunk_bytes[IG_MAX_VIEW];
 };
 
-ig_short_filter ig_short_filter_of(const ig_db *db);
+/* Fills `short_filter` and `has_short_word`, which must be zeroed. */
+void ig_index_short_words(ig_detector *detector);
 
 /* Passes the layer's letters up to `end` through Hyperscan, and reports the rules that match. */
 void ig_layer_search(ig_layer *layer, uint32_t end);

@@ -4,7 +4,7 @@
 #include "detect/layer.h"
 
 /* Bytes decoded on each side of a cue, and how far on the same decoding serves later cues. */
-enum { CUE_CONTEXT = 300, CUE_STRIDE = 900, LONG_CUE_STRIDE = 3000 };
+enum { CUE_CONTEXT = 300, CUE_STRIDE = 900, LONG_CUE_STRIDE = 16000 };
 
 static ig_report report_of(ig_letters *letters, uint32_t rule, ig_span span) {
     uint64_t start = ig_note_at(letters, span.start)->offset;
@@ -59,15 +59,15 @@ static bool takes_cues(const ig_layer *layer) {
 static void queue_cue(ig_layer *layer, ig_cue cue) {
     if (!takes_cues(layer))
         return;
-    for (uint32_t i = layer->cue_count; i--;) {
-        if (kind_of(layer->cues[i]) != kind_of(cue))
-            continue;
-        if (cue.letter < layer->cues[i].letter + IG_CUE_SPACING)
-            return;
-        break;
-    }
-    if (layer->cue_count < IG_COUNT(layer->cues))
+    /* The entry may be left from an earlier queue. */
+    uint16_t *latest = &layer->latest_cues[kind_of(cue)];
+    if (*latest < layer->cue_count && kind_of(layer->cues[*latest]) == kind_of(cue) &&
+        cue.letter < layer->cues[*latest].letter + IG_CUE_SPACING)
+        return;
+    if (layer->cue_count < IG_COUNT(layer->cues)) {
+        *latest = (uint16_t)layer->cue_count;
         layer->cues[layer->cue_count++] = cue;
+    }
 }
 
 static inline void follow_trigger(ig_layer *layer, const ig_db_trigger *trigger,
@@ -129,17 +129,29 @@ static int on_literal(unsigned id, unsigned long long from, unsigned long long t
     return 0;
 }
 
-ig_short_filter ig_short_filter_of(const ig_db *db) {
-    ig_short_filter filter = {.two_letter_bits = 0x0f};
+static uint32_t code_of(const ig_db_short_word *word) {
+    uint32_t code;
+    memcpy(&code, word->letters, sizeof code);
+    return code;
+}
+
+static uint32_t short_slot(uint32_t code) {
+    return code * 0x9e3779b1U / (UINT32_MAX / IG_SHORT_SLOTS + 1);
+}
+
+void ig_index_short_words(ig_detector *detector) {
+    const ig_db *db = detector->db;
+    ig_short_filter *filter = &detector->short_filter;
+    filter->two_letter_bits = 0x0f;
     unsigned seen[2] = {0};
     for (uint32_t i = 0; i < db->header->short_words; i++) {
         const char *word = db->short_words[i].letters;
         unsigned is_long = word[2] != '\0';
         unsigned bit = 4 * is_long + seen[is_long]++ % 4;
         for (unsigned at = 0; word[at]; at++)
-            filter.letters[at][word[at] & 15] |= (uint8_t)(1U << bit);
+            filter->letters[at][word[at] & 15] |= (uint8_t)(1U << bit);
+        detector->has_short_word[short_slot(code_of(&db->short_words[i]))] = true;
     }
-    return filter;
 }
 
 /* `41`, `a1` and `a[i]` fold to `AI`, which has many triggers; `A.I.` is the word itself. */
@@ -155,11 +167,14 @@ static void follow_short_word(ig_layer *layer, uint32_t start) {
     const uint8_t *text = layer->letters.out.letters + start;
     uint32_t three;
     memcpy(&three, text, sizeof three);
-    uint32_t two = ig_starts_word(text, 2) ? three & 0x7f7f : 0;
-    three = ig_starts_word(text, 3) ? three & 0x7f7f7f : 0;
+    /* Each is 0 unless a word starts after it. */
+    uint32_t two = three & 0x7f7f * (three >> 23 & 1);
+    three &= 0x7f7f7f * (three >> 31);
+    const bool *is_used = layer->detector->has_short_word;
+    if (!is_used[short_slot(two)] && !is_used[short_slot(three)])
+        return;
     for (uint32_t i = 0; i < db->header->short_words; i++) {
-        uint32_t word;
-        memcpy(&word, db->short_words[i].letters, sizeof word);
+        uint32_t word = code_of(&db->short_words[i]);
         if ((word == two || word == three) && !is_lookalike(layer, start))
             follow_literal(layer, (ig_hit){db->short_words[i].first_trigger, start});
     }
@@ -172,13 +187,16 @@ static void follow_cue(ig_layer *layer, ig_cue cue) {
     bool was_cued = layer->cued_kinds >> kind_of(cue) & 1;
     if (was_cued && offset < *cued_until)
         return;
-    /* In a long disguised text, longer strides decode less of it twice. Corrections shift the
-     * offsets after them, so they keep to short ones. */
-    bool goes_on = was_cued && offset < *cued_until + CUE_CONTEXT && cue.kind != IG_TRIGGER_TYPO;
-    uint32_t stride = goes_on ? LONG_CUE_STRIDE : CUE_STRIDE;
+    uint32_t at = (uint32_t)(IG_MAX(offset, view->offset) - view->offset);
+    uint32_t stride = CUE_STRIDE;
+    /* In a long disguised text, longer strides decode less of it twice, so far as it is in view.
+     * Corrections shift the offsets after them, so they keep to short ones. */
+    if (was_cued && offset < *cued_until + CUE_CONTEXT && cue.kind != IG_TRIGGER_TYPO) {
+        uint32_t in_view = view->size - IG_MIN(view->size, at + 2 * CUE_CONTEXT);
+        stride = IG_MAX(stride, IG_MIN(in_view, (uint32_t)LONG_CUE_STRIDE));
+    }
     layer->cued_kinds |= 1U << kind_of(cue);
     *cued_until = offset + stride;
-    uint32_t at = (uint32_t)(IG_MAX(offset, view->offset) - view->offset);
     ig_span source = {at - IG_MIN(at, (uint32_t)CUE_CONTEXT),
                       IG_MIN(view->size, at + stride + 2 * CUE_CONTEXT)};
     if (cue.kind == IG_TRIGGER_SHIFTED)
