@@ -9,11 +9,14 @@ enum {
     HOPELESS = 40          /* A glance stops once it has fallen this far below its best. */
 };
 
-static inline int32_t points_of(const ig_matcher *m, ig_term term) {
+static inline const ig_db_bucket *bucket_of(const ig_matcher *m, uint64_t key) {
+    return &m->db->buckets[ig_bucket_of(key, m->db->header->buckets)];
+}
+
+static inline int32_t points_at(const ig_matcher *m, uint64_t key) {
     typedef uint16_t checks __attribute__((vector_size(2 * IG_BUCKET_TERMS)));
     typedef int8_t lanes __attribute__((vector_size(IG_BUCKET_TERMS)));
-    uint64_t key = ig_term_key(term);
-    const ig_db_bucket *bucket = &m->db->buckets[ig_bucket_of(key, m->db->header->buckets)];
+    const ig_db_bucket *bucket = bucket_of(m, key);
     checks stored;
     uint64_t points;
     memcpy(&stored, bucket->checks, sizeof stored);
@@ -23,18 +26,30 @@ static inline int32_t points_of(const ig_matcher *m, ig_term term) {
     return (int8_t)(points * UINT64_C(0x0101010101010101) >> 56);
 }
 
+static inline int32_t points_of(const ig_matcher *m, ig_term term) {
+    return points_at(m, ig_term_key(term));
+}
+
+/* A term's key. Its bucket, which is seldom in the cache, is sent for now and read later. */
+static inline uint64_t fetched(const ig_matcher *m, ig_term term) {
+    uint64_t key = ig_term_key(term);
+    __builtin_prefetch(bucket_of(m, key));
+    return key;
+}
+
 static int32_t base_score(const ig_matcher *m) {
     return points_of(m, (ig_term){IG_SIGN_PASSAGE, 0, IG_TERM_WORD});
 }
 
 /* The most that the words on one side of `at` can add, without their punctuation. */
-static inline int32_t glance(const ig_matcher *m, uint32_t at, bool backward, int32_t enough) {
-    int32_t sum = 0, best = 0;
+static inline int32_t glance(const ig_matcher *m, uint32_t at, bool backward) {
+    uint64_t keys[GLANCE_WORDS][3];
+    unsigned count = 0;
     ig_token neighbour = IG_SIGN_NONE;
     if (backward)
         neighbour =
             ig_stem_of(ig_token_of(m->text + at, ig_next_word(m->text, at, m->reach.end) - at));
-    for (int words = 0; words < GLANCE_WORDS && best < enough && sum > best - HOPELESS; words++) {
+    for (; count < GLANCE_WORDS; count++) {
         uint32_t next = backward ? ig_previous_word(m->text, at, m->reach.start)
                                  : ig_next_word(m->text, at, m->reach.end);
         if (next > m->reach.end)
@@ -42,15 +57,28 @@ static inline int32_t glance(const ig_matcher *m, uint32_t at, bool backward, in
         ig_span word = backward ? (ig_span){next, at} : (ig_span){at, next};
         ig_token token = ig_token_of(m->text + word.start, word.end - word.start);
         ig_token stem = ig_stem_of(token);
-        sum += points_of(m, (ig_term){token, 0, IG_TERM_WORD}) +
-               points_of(m, (ig_term){stem, 0, IG_TERM_STEM}) +
-               points_of(m, (ig_term){backward ? stem : neighbour, backward ? neighbour : stem,
-                                      IG_TERM_PAIR});
-        best = IG_MAX(best, sum);
+        keys[count][0] = fetched(m, (ig_term){token, 0, IG_TERM_WORD});
+        keys[count][1] = fetched(m, (ig_term){stem, 0, IG_TERM_STEM});
+        keys[count][2] = fetched(
+            m, (ig_term){backward ? stem : neighbour, backward ? neighbour : stem, IG_TERM_PAIR});
         neighbour = stem;
         at = next;
     }
+    int32_t sum = 0, best = 0;
+    for (unsigned i = 0; i < count && sum > best - HOPELESS; i++) {
+        sum += points_at(m, keys[i][0]) + points_at(m, keys[i][1]) + points_at(m, keys[i][2]);
+        best = IG_MAX(best, sum);
+    }
     return best;
+}
+
+/* Several patterns often match at one word. */
+static int32_t glance_round(const ig_matcher *m, uint32_t at) {
+    uint64_t number = m->letters->first_number + at;
+    ig_glance *known = &m->passages->glances[number % IG_REMEMBERED_GLANCES];
+    if (known->number != number)
+        *known = (ig_glance){number, base_score(m) + glance(m, at, false) + glance(m, at, true)};
+    return known->score;
 }
 
 static bool is_split(const ig_matcher *m, ig_span match) {
@@ -61,12 +89,12 @@ static bool is_split(const ig_matcher *m, ig_span match) {
 }
 
 bool ig_may_score(const ig_matcher *m, ig_span match, int32_t least_score) {
-    const ig_span *centre = &m->passages->readings[false].centre;
-    if ((match.start >= centre->start && match.start < centre->end) || is_split(m, match))
+    const ig_reading *known = &m->passages->readings[false];
+    if (match.start >= known->centre.start && match.start < known->centre.end)
+        return known->best.score >= least_score || is_split(m, match);
+    if (is_split(m, match))
         return true;
-    int32_t missing = least_score - base_score(m) - GLANCE_ALLOWANCE;
-    missing -= glance(m, match.start, false, missing);
-    return glance(m, match.start, true, missing) >= missing;
+    return glance_round(m, match.start) + GLANCE_ALLOWANCE >= least_score;
 }
 
 static int32_t sentence_score(const ig_matcher *m, ig_span sentence) {

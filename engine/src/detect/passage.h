@@ -4,7 +4,7 @@
 
 #include "detect/match.h"
 
-enum { IG_REMEMBERED_SENTENCES = 8 };
+enum { IG_REMEMBERED_SENTENCES = 8, IG_REMEMBERED_GLANCES = 64 };
 
 typedef struct ig_scored {
     ig_span span;
@@ -18,10 +18,16 @@ typedef struct ig_reading {
     ig_scored best;
 } ig_reading;
 
+typedef struct ig_glance {
+    uint64_t number; /* Of the letter at its middle, so that it is never stale. */
+    int32_t score;
+} ig_glance;
+
 /* What was worked out for one segment, since matches come in clusters. */
 typedef struct ig_passages {
     ig_side side;
     ig_reading readings[2]; /* As the words stand, and with split ones rejoined. */
+    ig_glance glances[IG_REMEMBERED_GLANCES];
 } ig_passages;
 
 static inline void ig_forget_passages(ig_passages *passages, ig_side side) {
