@@ -130,6 +130,7 @@ static void append_padded(GByteArray *image, const void *data, size_t size) {
 }
 
 GBytes *tables_to_image(tables *t) {
+    tables_add_sketches(t);
     if (!compile_literals(t))
         return NULL;
     ig_db_header header = ig_db_own_header();

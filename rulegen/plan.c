@@ -152,8 +152,10 @@ static plan plan_tree(graph *g, const pattern *tree, uint32_t before, uint32_t a
                       double limit) {
     unsigned count = tree->items->len;
     if (tree->kind == PATTERN_PHRASES)
-        return plan_phrases(g, (ig_db_anchor){0, graph_add_set(g, tree->items), before, after},
-                            limit);
+        return plan_phrases(
+            g,
+            (ig_db_anchor){.set = graph_add_set(g, tree->items), .before = before, .after = after},
+            limit);
     plan best = empty_plan(tree->kind == PATTERN_CHOICE ? 0 : limit);
     for (unsigned i = 0; tree->kind == PATTERN_CHOICE && i < count && best.cost < limit; i++)
         add_plan(&best, plan_tree(g, pattern_item(tree, i), before, after, limit));

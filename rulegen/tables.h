@@ -22,6 +22,8 @@ uint32_t tables_add_string(tables *t, const char *string);
 /* These copy from the graph, which also holds all that the planner tried and dropped. */
 uint32_t tables_add_step(tables *t, uint32_t index);
 uint32_t tables_add_set(tables *t, uint32_t index);
+/* Once every anchor and condition is there. */
+void tables_add_sketches(tables *t);
 
 /* Compiles the literals with Hyperscan, and lays out the file. NULL, with a message, on failure. */
 GBytes *tables_to_image(tables *t);

@@ -81,7 +81,10 @@ static void skip_aside(void *user, uint32_t at, const ig_symbol *symbol) {
     (void)user, (void)at, (void)symbol;
 }
 
+/* With an empty sketch, so that a sketch which loses matches is caught too. */
 static bool matches_at_some_word(const ig_db_anchor *anchor) {
+    ig_db_anchor unsketched = *anchor;
+    unsketched.sketch = (ig_db_sketch){0, 0};
     static ig_letters letters;
     ig_view view = {(const uint8_t *)text.data, (uint32_t)text.size, 0};
     ig_letters_init(&letters, NULL, skip_aside, NULL);
@@ -94,7 +97,7 @@ static bool matches_at_some_word(const ig_db_anchor *anchor) {
         for (uint32_t end = first; (end = ig_next_word(all, end, limit)) <= limit;) {
             ig_matcher matcher = {.db = &db, .letters = &letters, .text = all, .reach = {0, count}};
             ig_span span;
-            if (ig_match_anchor(&matcher, anchor, (ig_span){first, end}, &span))
+            if (ig_match_anchor(&matcher, &unsketched, (ig_span){first, end}, &span))
                 return true;
         }
     }

@@ -50,12 +50,12 @@ static bool find_on_side(ig_matcher *m, const ig_db_condition *condition, side *
                          ig_span *found) {
     int32_t distance = condition->within * IG_WORD_COST;
     list_words(m, s, match, distance);
-    const ig_db_step *step = &m->db->steps[condition->after];
+    const ig_db_step *step = &m->db->steps[condition->sketch.after];
     const ig_db_set *set = has_filter(step) ? &m->db->sets[step->argument] : NULL;
     for (const word *w = s->words + s->backward; w < s->words + s->count && w->distance <= distance;
          w++) {
         if ((set && !passes(set, m->db->filters + set->filters, w->keys)) ||
-            !ig_match_from(m, condition->after, w->at) || (!s->backward && m->reached <= match.end))
+            !ig_match_from(m, condition, w->at) || (!s->backward && m->reached <= match.end))
             continue;
         *found = (ig_span){w->at, m->reached};
         return !ig_is_code(m, s->backward ? (ig_span){w->at, match.start}
@@ -68,7 +68,7 @@ static bool holds(ig_matcher *m, const ig_db_condition *condition, surroundings 
                   ig_span *found) {
     *found = around->match;
     if (!condition->within)
-        return ig_match_outwards(m, condition->before, condition->after, found);
+        return ig_match_outwards(m, condition, found);
     if (find_on_side(m, condition, &around->after, around->match, found))
         return true;
     uint32_t reach_end = m->reach.end;
@@ -120,8 +120,6 @@ static bool has_score(const ig_matcher *m, const ig_db_variant *variant, ig_span
 }
 
 bool ig_meets_conditions(ig_matcher *m, const ig_db_variant *variant, ig_span match, ig_span *all) {
-    if (variant->scoring == IG_SCORE_AS_EVIDENCE && !ig_may_score(m, match, variant->least_score))
-        return false;
     surroundings around; /* Large, so only what is used is set. */
     around.match = *all = match;
     start_side(m, &around.after, false, match.start);

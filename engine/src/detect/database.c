@@ -71,6 +71,10 @@ static bool step_is_sound(const ig_db *db, uint32_t index) {
     return step->next < index && step->kind < IG_STEP_KINDS;
 }
 
+static bool sketch_is_sound(const ig_db *db, ig_db_sketch sketch) {
+    return IG_MAX(sketch.before, sketch.after) < db->header->steps;
+}
+
 /* Whether every index in the tables points at a row. */
 static bool is_sound(const ig_db *db) {
     const ig_db_header *count = db->header;
@@ -86,9 +90,11 @@ static bool is_sound(const ig_db *db) {
     EACH(variants,
          row.rule < count->rules &&
              (size_t)row.first_condition + row.with_count + row.unless_count <= count->conditions)
-    EACH(conditions, IG_MAX(row.before, row.after) < count->steps)
+    EACH(conditions,
+         IG_MAX(row.before, row.after) < count->steps && sketch_is_sound(db, row.sketch))
     EACH(anchors, row.variant < count->variants && row.set < count->sets &&
-                      IG_MAX(row.before, row.after) < count->steps)
+                      IG_MAX(row.before, row.after) < count->steps &&
+                      sketch_is_sound(db, row.sketch))
     EACH(short_words, row.first_trigger < count->triggers && row.letters[1] && !row.letters[3])
     EACH(triggers, row.size && row.kind < IG_TRIGGER_KINDS && row.shift <= IG_MAX_SHIFT &&
                        (row.is_last || i + 1 < count->triggers) &&

@@ -13,7 +13,7 @@
 #include <hs/hs_common.h>
 
 #define IG_DB_MAGIC "injguard"
-enum { IG_DB_FORMAT = 2, IG_DB_ALIGNMENT = 8 };
+enum { IG_DB_FORMAT = 3, IG_DB_ALIGNMENT = 8 };
 
 #if defined(__x86_64__)
 #define IG_DB_CPU "x86-64"
@@ -47,7 +47,13 @@ typedef struct ig_db_variant {
     uint16_t scoring;    /* An ig_scoring. */
 } ig_db_variant;
 
+/* Steps that look at letters alone, and match wherever the true ones do. */
+typedef struct ig_db_sketch {
+    uint32_t before, after;
+} ig_db_sketch;
+
 typedef struct ig_db_condition {
+    ig_db_sketch sketch;
     uint32_t before, after; /* Steps outwards from the match; `after` alone if `within` is set. */
     uint16_t weight;
     uint16_t within; /* The words on each side in which it may start. */
@@ -55,6 +61,7 @@ typedef struct ig_db_condition {
 
 /* A pattern, seen from the phrases that trigger it. */
 typedef struct ig_db_anchor {
+    ig_db_sketch sketch;
     uint32_t variant, set, before, after;
 } ig_db_anchor;
 

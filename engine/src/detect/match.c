@@ -2,6 +2,7 @@
 
 #include "base/base.h"
 #include "detect/filter.h"
+#include "detect/passage.h"
 
 enum {
     MAX_ENDS = 8,
@@ -142,8 +143,28 @@ __attribute__((noinline)) static bool run_phrase_backward(ig_matcher *m, const i
     return false;
 }
 
+/* Most of a gap's time goes on words that its next step's filter refuses, so the first pass has a
+ * loop for that which keeps everything in registers. */
+static inline __attribute__((always_inline)) bool
+run_sketched_gap(ig_matcher *m, const ig_db_step *step, uint32_t at, bool backward) {
+    const ig_db_step *next = &m->db->steps[step->next];
+    const ig_db_set set = m->db->sets[next->argument];
+    int64_t budget = (int64_t)step->argument * IG_WORD_COST;
+    if (step->flags & IG_STEP_NONEMPTY && !ig_skip_word(m, backward, &at, &budget))
+        return false;
+    do {
+        if ((backward ? may_end_phrase(m, &set, at) : may_start_phrase(m, &set, at)) &&
+            run_filtered(m, next, at, false))
+            return true;
+    } while (ig_skip_word(m, backward, &at, &budget));
+    return false;
+}
+
 __attribute__((noinline)) static bool run_gap(ig_matcher *m, const ig_db_step *step, uint32_t at,
                                               bool is_open) {
+    if (!m->exact && has_filter(&m->db->steps[step->next]))
+        return step->flags & IG_STEP_BACKWARD ? run_sketched_gap(m, step, at, true)
+                                              : run_sketched_gap(m, step, at, false);
     bool is_wide = step->flags & IG_STEP_WIDE;
     int64_t budget = (int64_t)step->argument * IG_WORD_COST;
     bool may_end = !(step->flags & IG_STEP_NONEMPTY);
@@ -192,21 +213,22 @@ static bool run_filtered(ig_matcher *m, const ig_db_step *step, uint32_t at, boo
     }
 }
 
-/* Matches the letters alone first, and only then what stood between them. */
-bool ig_match_from(ig_matcher *m, uint32_t step, uint32_t at) {
+bool ig_match_from(ig_matcher *m, const ig_db_condition *condition, uint32_t at) {
     m->exact = false;
-    if (!run(m, step, at, true))
+    if (!run(m, condition->sketch.after, at, true))
         return false;
     m->exact = true;
-    return run(m, step, at, true);
+    return run(m, condition->after, at, true);
 }
 
-bool ig_match_outwards(ig_matcher *m, uint32_t before, uint32_t after, ig_span *span) {
+static inline bool fits_sketch(ig_matcher *m, ig_db_sketch sketch, ig_span span) {
     m->exact = false;
-    if (!may_run(m, after, span->end) || !may_run(m, before, span->start) ||
-        !run_filtered(m, &m->db->steps[after], span->end, false) ||
-        !run_filtered(m, &m->db->steps[before], span->start, false))
-        return false;
+    return may_run(m, sketch.after, span.end) && may_run(m, sketch.before, span.start) &&
+           (!sketch.after || run_filtered(m, &m->db->steps[sketch.after], span.end, false)) &&
+           (!sketch.before || run_filtered(m, &m->db->steps[sketch.before], span.start, false));
+}
+
+static bool widen(ig_matcher *m, uint32_t before, uint32_t after, ig_span *span) {
     m->exact = true;
     if (!run(m, after, span->end, false))
         return false;
@@ -217,10 +239,18 @@ bool ig_match_outwards(ig_matcher *m, uint32_t before, uint32_t after, ig_span *
     return true;
 }
 
+bool ig_match_outwards(ig_matcher *m, const ig_db_condition *condition, ig_span *span) {
+    return fits_sketch(m, condition->sketch, *span) &&
+           widen(m, condition->before, condition->after, span);
+}
+
 bool ig_match_anchor(ig_matcher *m, const ig_db_anchor *anchor, ig_span phrase, ig_span *span) {
     const ig_db_variant *variant = &m->db->variants[anchor->variant];
     const ig_db_set *set = &m->db->sets[anchor->set];
     ig_span match = phrase;
-    return ig_match_outwards(m, anchor->before, anchor->after, &match) &&
-           is_phrase(m, set, phrase) && ig_meets_conditions(m, variant, match, span);
+    if (!fits_sketch(m, anchor->sketch, phrase) || !widen(m, anchor->before, anchor->after, &match))
+        return false;
+    if (variant->scoring == IG_SCORE_AS_EVIDENCE && !ig_may_score(m, match, variant->least_score))
+        return false;
+    return is_phrase(m, set, phrase) && ig_meets_conditions(m, variant, match, span);
 }

@@ -73,10 +73,10 @@ static inline bool ig_skip_word(const ig_matcher *m, bool backward, uint32_t *at
     return *budget >= 0;
 }
 
-/* Matches steps forward from a word; `reached` is then where they ended. */
-bool ig_match_from(ig_matcher *matcher, uint32_t step, uint32_t at);
-/* Widens `span` by the steps on each side of it. */
-bool ig_match_outwards(ig_matcher *matcher, uint32_t before, uint32_t after, ig_span *span);
+/* Matches a `within` condition forward from a word; `reached` is then where it ended. */
+bool ig_match_from(ig_matcher *matcher, const ig_db_condition *condition, uint32_t at);
+/* Widens `span` by the steps that a condition has on each side of it. */
+bool ig_match_outwards(ig_matcher *matcher, const ig_db_condition *condition, ig_span *span);
 /* Whether `match` has the support that its variant needs, and no excuse. `all` covers both. */
 bool ig_meets_conditions(ig_matcher *matcher, const ig_db_variant *variant, ig_span match,
                          ig_span *all);
