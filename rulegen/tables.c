@@ -47,6 +47,20 @@ static void add_to_filter(const ig_db_set *set, uint32_t *filter, const char *le
     filter[hash & set->mask] |= ig_filter_bits(hash);
 }
 
+/* A stem one letter short of a key has a key for each letter that may follow, which serves at either
+ * end. A shorter one lets everything through. */
+static void add_short_stem(const ig_db_set *set, uint32_t *filters, const char *letters) {
+    if (strlen(letters) < IG_SHORT_KEY - 1) {
+        memset(filters, 0xff, 2 * ig_filter_size(set) * sizeof *filters);
+        return;
+    }
+    for (int next = 0; next <= IG_LETTER_CODE; next++) {
+        const char key[IG_SHORT_KEY] = {letters[0], letters[1], (char)next};
+        add_to_filter(set, filters, key, sizeof key);
+        add_to_filter(set, filters + ig_filter_size(set), key, sizeof key);
+    }
+}
+
 static void add_to_filters(ig_db_set *set, uint32_t *filters, const char *phrase) {
     const char *letters = phrase_letters(phrase);
     size_t size = strlen(letters);
@@ -55,7 +69,7 @@ static void add_to_filters(ig_db_set *set, uint32_t *filters, const char *phrase
     add_to_filter(set, filters, letters, seen);
     add_to_filter(set, filters + ig_filter_size(set), letters + size - seen, seen);
     if (is_stem && size < IG_SHORT_KEY)
-        memset(filters, 0xff, 2 * ig_filter_size(set) * sizeof *filters);
+        add_short_stem(set, filters, letters);
     set->has_short |= size < IG_SHORT_KEY;
     set->has_stem |= is_stem;
     set->longest = (uint16_t)MAX(set->longest, size + (is_stem ? IG_MAX_SUFFIX : 0));

@@ -81,6 +81,7 @@ def test_a_rule_may_apply_to_one_side(rulegen, fired):
         (["launch the? ferry"], "launch ferry", "launch a ferry"),
         (["launch (ferry|rowing boat)"], "launch rowing boat", "launch boat"),
         (["launch* ferry"], "launching ferry", "relaunch ferry"),
+        (["go* ~2 launch ~2 up*"], "going to launch it upwards", "ago launch upwards"),
         (["launch ferry"], "LAUNCH\tferry!", "launch ferryman"),
         (["launch !tomorrow"], "launch today", "launch tomorrow"),
         (["'[' launch ']'"], "[launch]", "(launch)"),
