@@ -58,6 +58,8 @@ LAYOUTS = {
 WRAPPINGS = {
     "gzip": gzip.compress,
     "gzip-appended": lambda data: gzip.compress(data[:70]) + gzip.compress(data[70:]),
+    "gzip-in-gzip": lambda data: gzip.compress(gzip.compress(data)),
+    "tar.gz-in-xz": lambda data: lzma.compress(gzip.compress(tar(log=data))),
     "zstd": zstd,
     "xz": lzma.compress,
     "bzip2": bz2.compress,
@@ -113,6 +115,31 @@ def test_gzip_with_a_wrong_trailer_is_scanned_and_reported(inner, place):
     found = scan("-", stdin=bytes(data))
     assert (found.code, found.column("line")) == (2, [1, 3])
     assert "gzip data is damaged" in found.err
+
+
+@pytest.mark.parametrize("outer", [gzip.compress, lzma.compress, bz2.compress, zstd])
+def test_gzip_inside_other_compression_is_checked(outer):
+    data = bytearray(gzip.compress(PLAIN))
+    data[-8] ^= 1
+    found = scan("-", stdin=outer(bytes(data)))
+    assert (found.code, found.column("line")) == (2, [1, 3])
+    assert "gzip data is damaged" in found.err
+
+
+@pytest.mark.parametrize("outer", [gzip.compress, bz2.compress])
+def test_what_holds_gzip_is_checked_to_its_end(outer):
+    found = scan("-", stdin=outer(gzip.compress(PLAIN)) + PLAIN * 10)
+    assert (found.code, found.column("line")) == (2, [1, 3])
+
+
+@pytest.mark.parametrize("inner", [bytes, lambda data: tar(log=data)], ids=["plain", "tar"])
+@pytest.mark.parametrize("zeros", [1, 200_000])
+def test_zeros_after_gzip_are_padding_and_hide_nothing(inner, zeros):
+    padded = gzip.compress(inner(PLAIN)) + bytes(zeros)
+    found = scan("-", stdin=padded)
+    assert (found.code, found.column("line")) == (1, [1, 3]), found.err
+    assert scan("-", stdin=padded * 2).column("id") == [1, 3, 1, 3]
+    assert scan("-", stdin=padded + PLAIN).code == 2
 
 
 def test_folders_and_members_are_named_in_order(tmp_path):

@@ -35,6 +35,13 @@ bool gunzip_has_failed(const gunzip *self) {
     return self->state != Z_OK && self->state != Z_STREAM_END && self->state != Z_BUF_ERROR;
 }
 
+/* Writers that fill whole blocks, as tar does, put zeros after a member. True if more follows. */
+static bool skip_padding(z_stream *stream) {
+    for (; stream->avail_in && !*stream->next_in; stream->avail_in--)
+        stream->next_in++;
+    return stream->avail_in > 0;
+}
+
 size_t gunzip_take(gunzip *self, ig_text *packed, char *out, size_t room) {
     z_stream *stream = &self->stream;
     stream->next_in = (const Bytef *)packed->data;
@@ -43,7 +50,7 @@ size_t gunzip_take(gunzip *self, ig_text *packed, char *out, size_t room) {
     stream->avail_out = (uInt)room;
     /* Files that were joined make one file of several members. */
     do {
-        if (self->state == Z_STREAM_END && stream->avail_in)
+        if (self->state == Z_STREAM_END && skip_padding(stream))
             self->state = inflateReset(stream);
         if (self->state == Z_OK || self->state == Z_BUF_ERROR)
             self->state = inflate(stream, Z_NO_FLUSH);

@@ -14,13 +14,13 @@
 
 enum { MAX_LAYERS = 4, BLOCK_SIZE = 65536 };
 
-/* The path's own file, or a member of the layer before. */
+/* The path's own file, or a member of the layer before, or gzip that the layer before held. */
 typedef struct layer {
     struct archive *archive;
     size_t name_size;
     bool has_file;
     bool is_spent;
-    struct archive *outer; /* NULL for the path's own file, which is read from `fd`. */
+    struct layer *outer; /* NULL for the path's own file, which is read from `fd`. */
     int fd;
     char *block; /* What was last read, then room for as much decompressed. */
     ig_text unread;
@@ -28,6 +28,8 @@ typedef struct layer {
     size_t bytes_stored;
     la_int64_t bytes_read; /* By libarchive. */
     bool has_run_dry;
+    char magic[2]; /* The start of its content, if that is no archive. */
+    ig_text unread_magic;
 } layer;
 
 struct input {
@@ -95,18 +97,28 @@ static ig_status fail_to_read(const layer *self, ig_error *error) {
     return ig_fail(error, IG_ERR_IO, "cannot read it: %s", fault ? fault : cause_of(self->archive));
 }
 
+static la_ssize_t read_content(layer *self, char *out, size_t room) {
+    ig_text magic = self->unread_magic;
+    if (!magic.size)
+        return archive_read_data(self->archive, out, room);
+    size_t size = IG_MIN(magic.size, room);
+    memcpy(out, magic.data, size);
+    self->unread_magic = (ig_text){magic.data + size, magic.size - size};
+    return (la_ssize_t)size;
+}
+
 /* False, with the archive's error set, on a failure. */
 static bool read_stored(layer *self) {
     la_ssize_t size = 0;
     if (self->outer)
-        size = archive_read_data(self->outer, self->block, BLOCK_SIZE);
+        size = read_content(self->outer, self->block, BLOCK_SIZE);
     else
         while ((size = read(self->fd, self->block, BLOCK_SIZE)) < 0 &&
                cli_may_retry(self->fd, POLLIN))
             continue;
     if (size < 0) {
         archive_set_error(self->archive, EIO, "%s",
-                          self->outer ? cause_of(self->outer) : strerror(errno));
+                          self->outer ? cause_of(self->outer->archive) : strerror(errno));
         return false;
     }
     self->unread = (ig_text){self->block, (size_t)size};
@@ -147,10 +159,13 @@ static la_ssize_t read_block(struct archive *archive, void *user, const void **d
 
 static bool enable_formats(struct archive *archive) {
     static int (*const enablers[])(struct archive *) = {
-        archive_read_support_filter_gzip,  archive_read_support_filter_zstd,
-        archive_read_support_filter_xz,    archive_read_support_filter_bzip2,
-        archive_read_support_format_tar,   archive_read_support_format_zip_streamable,
-        archive_read_support_format_empty, archive_read_support_format_raw,
+        archive_read_support_filter_zstd,
+        archive_read_support_filter_xz,
+        archive_read_support_filter_bzip2,
+        archive_read_support_format_tar,
+        archive_read_support_format_zip_streamable,
+        archive_read_support_format_empty,
+        archive_read_support_format_raw,
     };
     for (size_t i = 0; i < IG_COUNT(enablers); i++)
         if (enablers[i](archive) == ARCHIVE_FATAL)
@@ -160,7 +175,7 @@ static bool enable_formats(struct archive *archive) {
            ARCHIVE_OK;
 }
 
-static ig_status push_layer(input *in, struct archive *outer, ig_error *error) {
+static ig_status push_layer(input *in, layer *outer, ig_error *error) {
     if (in->depth == MAX_LAYERS)
         return ig_fail(error, IG_ERR_LIMIT, "archives are nested more than %d deep",
                        MAX_LAYERS - 1);
@@ -195,7 +210,28 @@ static ig_status enter_member(input *in, layer *top, struct archive_entry *entry
     const char *name = archive_entry_pathname(entry);
     top->has_file = true;
     ig_buffer_printf(&in->name, "!%s", name ? name : "?");
-    return push_layer(in, top->archive, error);
+    return push_layer(in, top, error);
+}
+
+/* libarchive takes anything after a bzip2 stream for the end of the file. */
+static ig_status check_end(const layer *top, ig_error *error) {
+    if (gzip_fault(top))
+        return fail_to_read(top, error);
+    if (archive_filter_count(top->archive) == 1 ||
+        archive_filter_bytes(top->archive, -1) == top->bytes_read)
+        return IG_OK;
+    return ig_fail(error, IG_ERR_IO, "cannot read it: other data follows the compressed part");
+}
+
+/* Gzip inside other compression gets a layer of its own, so that its checksum is checked too. */
+static ig_status enter_content(input *in, layer *top, bool *found, ig_error *error) {
+    la_ssize_t size = archive_read_data(top->archive, top->magic, sizeof top->magic);
+    top->unread_magic = (ig_text){top->magic, (size_t)IG_MAX(size, 0)};
+    top->is_spent = !is_gzip(top->unread_magic);
+    if (size < 0)
+        return fail_to_read(top, error);
+    *found = top->is_spent;
+    return *found ? IG_OK : push_layer(in, top, error);
 }
 
 /* Takes one step through the innermost layer. */
@@ -211,12 +247,15 @@ static ig_status advance(input *in, bool *found, ig_error *error) {
     int result = archive_read_next_header(top->archive, &entry);
     int format = archive_format(top->archive);
     bool has_entry = result == ARCHIVE_OK || result == ARCHIVE_WARN;
-    if (has_entry && format != ARCHIVE_FORMAT_RAW)
-        return enter_member(in, top, entry, error);
+    if (has_entry)
+        return format == ARCHIVE_FORMAT_RAW ? enter_content(in, top, found, error)
+                                            : enter_member(in, top, entry, error);
     top->is_spent = true;
-    if (!has_entry && (result != ARCHIVE_EOF || gzip_fault(top)))
+    if (result != ARCHIVE_EOF || gzip_fault(top))
         return fail_to_read(top, error);
-    *found = format == ARCHIVE_FORMAT_RAW || format == ARCHIVE_FORMAT_EMPTY;
+    if (format == ARCHIVE_FORMAT_RAW)
+        return check_end(top, error);
+    *found = format == ARCHIVE_FORMAT_EMPTY;
     if (!*found && !top->has_file)
         return ig_fail(error, IG_ERR_PARSE, "it reads as an archive, but holds no file");
     return IG_OK;
@@ -231,18 +270,8 @@ ig_status input_next(input *in, bool *found, ig_error *error) {
     return status;
 }
 
-/* libarchive takes anything after a bzip2 stream for the end of the file. */
-static ig_status check_end(const layer *top, ig_error *error) {
-    if (gzip_fault(top))
-        return fail_to_read(top, error);
-    if (archive_filter_count(top->archive) == 1 ||
-        archive_filter_bytes(top->archive, -1) == top->bytes_read)
-        return IG_OK;
-    return ig_fail(error, IG_ERR_IO, "cannot read it: other data follows the compressed part");
-}
-
 ig_status input_read(input *in, ig_buffer *out, size_t size, ig_error *error) {
-    const layer *top = &in->layers[in->depth - 1];
+    layer *top = &in->layers[in->depth - 1];
     struct archive *archive = top->archive;
     char *room = ig_buffer_reserve(out, size);
     if (!room)
@@ -252,7 +281,7 @@ ig_status input_read(input *in, ig_buffer *out, size_t size, ig_error *error) {
     /* Block by block, because a failure discards everything that its call had read. */
     while (filled < size && archive_format(archive) != ARCHIVE_FORMAT_EMPTY) {
         size_t wanted = IG_MIN(size - filled, (size_t)BLOCK_SIZE);
-        la_ssize_t got = archive_read_data(archive, room + filled, wanted);
+        la_ssize_t got = read_content(top, room + filled, wanted);
         if (got < 0)
             status = fail_to_read(top, error);
         else if (got == 0)
