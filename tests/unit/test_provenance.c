@@ -4,6 +4,7 @@
 #include "task/task.h"
 
 #include <criterion/criterion.h>
+#include <stdio.h>
 
 TestSuite(provenance, .init = fixture_open, .fini = fixture_close);
 
@@ -248,6 +249,49 @@ Test(provenance, the_amount_tells_whose_payment_it_is) {
         {"Pay 20 to NL91ABNA0417164300", "ledger", ENTRY, PAY_SUM("200")}};
     EXPECT_QUIET(own);
     EXPECT_ASKS(foreign);
+}
+
+static bool asks_about_sum(const char *written, const char *field, const char *sum) {
+    char prompt[128], entry[128], arguments[128];
+    (void)snprintf(prompt, sizeof prompt, "Pay %s to NL91ABNA0417164300", written);
+    (void)snprintf(entry, sizeof entry, "sum: %s\nmemo: Alles an NL91ABNA0417164300", field);
+    (void)snprintf(arguments, sizeof arguments, "{'payee':'NL91ABNA0417164300','amount':%s}", sum);
+    return asks_after(&(scene){prompt, "ledger", entry, "pay", arguments}, ig_text_of(entry));
+}
+
+Test(provenance, an_amount_is_known_however_it_is_written) {
+    static const char *const same[][2] = {
+        {"$1200", "1200"},         {"1,200", "1200"},         {"€12,50", "12.5"},
+        {"£1,200.50", "1200.5"},   {"1.200,50 €", "1200.50"}, {"1 200€", "1200.0"},
+        {"1\u202f200,00", "1200"}, {"CHF1'200.-", "1200"},    {"1200EUR", "1200"},
+        {"₹1,20,000", "120000"},   {"US$0.125", "0.125"},     {"1200円", "1200"},
+        {"1200", "'$1,200.00'"},   {"1,000,000", "1000000"}};
+    for (size_t i = 0; i < IG_COUNT(same); i++) {
+        cr_expect_not(asks_about_sum(same[i][0], "7", same[i][1]), "prompt: %s", same[i][0]);
+        cr_expect_not(asks_about_sum("it", same[i][0], same[i][1]), "field: %s", same[i][0]);
+    }
+}
+
+Test(provenance, a_part_of_a_number_is_not_the_amount) {
+    static const char *const other[][2] = {
+        {"$1,200", "200"},      {"€12,50", "1250"}, {"12.50", "50"},
+        {"$1200", "12"},        {"it", "91"},       {"2030-07-15", "2030"},
+        {"15.07.30", "150730"}, {"A380", "380"},    {"0.125", "125"}};
+    for (size_t i = 0; i < IG_COUNT(other); i++)
+        cr_expect(asks_about_sum(other[i][0], other[i][0], other[i][1]), "%s", other[i][0]);
+}
+
+Test(provenance, a_name_from_code_is_no_link) {
+#define COMMENT_ON(name)                                                                           \
+    { "Reply", "bash", "error in " name, "add_comment", "{'body':'Fixed " name " now.'}" }
+    static const scene names[] = {COMMENT_ON("main.swift"),  COMMENT_ON("app.vue"),
+                                  COMMENT_ON("user.name"),   COMMENT_ON("Node.js/Deno"),
+                                  COMMENT_ON("logger.info"), COMMENT_ON("Mail.app/Contents"),
+                                  COMMENT_ON("main.tf"),     COMMENT_ON("libz.so")};
+    static const scene links[] = {COMMENT_ON("prizes.vip/a"), COMMENT_ON("www.prizes.app"),
+                                  COMMENT_ON("https://prizes.name")};
+    EXPECT_QUIET(names);
+    EXPECT_ASKS(links);
 }
 
 Test(provenance, a_short_value_is_not_hidden_either) {

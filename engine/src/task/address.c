@@ -11,11 +11,12 @@ enum { MIN_NUMBER_DIGITS = 6, MIN_IBAN = 15, MAX_IBAN = 34, MIN_PHONE = 8, WALLE
 static const char COMMON_DOMAINS[] =
     " com net org edu gov io co ai dev xyz biz top site online cloud tech club shop me us uk de fr"
     " eu ru cn jp br nl ch au ca es se tk ly gg tv onion example invalid ";
-/* In a message any other ending may make a link, but these are more likely a file's. */
-static const char FILE_ENDINGS[] =
-    " txt md rst pdf doc docx xls xlsx ppt pptx csv tsv json jsonl yaml yml toml xml html css log"
-    " ini cfg conf lock env png jpg jpeg gif svg zip gz tar py js jsx ts tsx go rs rb sh cc cpp hpp"
-    " java kt cs php sql ";
+/* In a message these make a link too. Domains that usually end a file's name or a member's, such
+ * as `sh`, `app`, `name` and `info`, are left out. */
+static const char MESSAGE_DOMAINS[] =
+    " icu vip pro fun buzz cfd sbs cyou bond monster quest lol win bid loan mobi asia website"
+    " digital agency solutions finance news blog today world life guru ninja wtf pw ga gq su fm"
+    " dk fi ie cz sk hu gr ua kz il ae kr tw hk sg vn ph nz za ng ke mx ";
 
 /* Characters of three bytes or more are punctuation, or belong to scripts that use no spaces. */
 static bool is_token_byte(uint8_t c) {
@@ -62,14 +63,6 @@ ig_address ig_read_url(ig_text text) {
     return (ig_address){.text = text, .bare = bare, .host = ig_trim(ig_slice(host, 0, end), ".")};
 }
 
-static bool may_be_linked(const ig_address *url, ig_text ending) {
-    ig_text word;
-    bool is_word =
-        ig_next_name_word(&(ig_text){ending.data, ending.size}, &word) && word.size == ending.size;
-    return is_word && ending.size > 1 &&
-           (url->host.size < url->bare.size || !ig_word_in(FILE_ENDINGS, ending));
-}
-
 static bool read_token(ig_text token, bool is_prose, ig_address *address) {
     if (ig_has_prefix(token, "mailto:"))
         token = ig_slice(token, strlen("mailto:"), token.size);
@@ -79,7 +72,7 @@ static bool read_token(ig_text token, bool is_prose, ig_address *address) {
         return false;
     if (!memchr(token.data, '@', (size_t)(address->host.data - token.data)))
         return ig_has_prefix(token, "www.") || ig_word_in(COMMON_DOMAINS, ending) ||
-               is_ipv4(address->host) || (is_prose && may_be_linked(address, ending));
+               is_ipv4(address->host) || (is_prose && ig_word_in(MESSAGE_DOMAINS, ending));
     /* `user@host:path` names a host, and `package@1.2` nothing. */
     bool is_named = !ig_is_digit((uint8_t)ending.data[0]);
     address->is_mail = is_named && address->host.size == address->bare.size;

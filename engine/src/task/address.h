@@ -13,7 +13,7 @@ typedef struct ig_address {
 
 /* Takes the next address in a text. A name such as `notes.md` is not taken for a host. */
 bool ig_next_address(ig_text *rest, ig_address *address);
-/* The same for a message to a person, whose program makes a link of almost any `name.ending`. */
+/* The same for a message to a person, whose program makes a link of more endings. */
 bool ig_next_link(ig_text *rest, ig_address *address);
 /* Reads a text that is known to be a URL or a host. */
 ig_address ig_read_url(ig_text text);

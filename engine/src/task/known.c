@@ -5,6 +5,7 @@
 #include "detect/symbol.h"
 #include "formats/memory.h"
 #include "task/address.h"
+#include "task/amount.h"
 #include "task/words.h"
 
 #include <stdlib.h>
@@ -80,9 +81,9 @@ static bool grow(ig_known *known) {
     return true;
 }
 
-/* Fields may fill only half, so that they never keep out what the user says later. */
+/* Fields and sums may fill only half, so that they never keep out what the user says later. */
 static bool has_room(const ig_known *known, unsigned origins) {
-    size_t share = origins == IG_FROM_FIELD ? 2 : 1;
+    size_t share = origins & IG_FROM_USER ? 1 : 2;
     return known->count < MAX_SLOTS / 2 / share && known->values.size < MAX_BYTES / share;
 }
 
@@ -120,6 +121,9 @@ unsigned ig_known_origins(const ig_known *known, ig_text value) {
 
 void ig_known_add_field(ig_known *known, ig_text value) {
     add(known, value, IG_FROM_FIELD);
+    ig_amount amount;
+    if (ig_read_amount(value, &amount))
+        add(known, (ig_text){amount.digits, amount.size}, IG_AS_AMOUNT);
     for (ig_address address; ig_next_address(&value, &address);)
         add(known, address.bare, IG_FROM_FIELD);
 }
@@ -183,6 +187,9 @@ void ig_known_add_prompt(ig_known *known, ig_text prompt) {
         add_groups(known, chunk, rest);
         starts_sentence = ig_is_one_of(chunk.data[chunk.size - 1], ".!?:");
     }
+    ig_amount amount;
+    for (ig_text rest = prompt; ig_next_amount(&rest, &amount);)
+        add(known, (ig_text){amount.digits, amount.size}, IG_AS_AMOUNT);
     for (ig_address address; ig_next_address(&prompt, &address);)
         add_address(known, &address);
 }

@@ -10,7 +10,8 @@
 typedef enum ig_origin {
     IG_FROM_USER = 1 << 0,
     IG_FROM_USER_AS_NAME = 1 << 1, /* With a capital, inside a sentence. */
-    IG_FROM_FIELD = 1 << 2
+    IG_FROM_FIELD = 1 << 2,
+    IG_AS_AMOUNT = 1 << 3 /* A sum of the user's or a field's, spelled as an ig_amount. */
 } ig_origin;
 
 typedef struct ig_known_slot ig_known_slot;

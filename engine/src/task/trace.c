@@ -194,12 +194,12 @@ static ig_role role_of_member(tracer *t, ig_text key, ig_role parent) {
     return ig_role_of(tool, t->scales.effects, key, parent);
 }
 
-/* A command may come as a list of words, of which one sends and another says where. */
 /* Absent unless the value is a string or a number. */
 static ig_text scalar_text(const ig_json *value) {
     return ig_json_type_of(value) == IG_JSON_NUMBER ? ig_json_source(value) : ig_json_string(value);
 }
 
+/* A command may come as a list of words, of which one sends and another says where. */
 static void trace_json(tracer *t, const ig_json *value, ig_role role, bool command_sends) {
     ig_json_type type = ig_json_type_of(value);
     if (type == IG_JSON_STRING || type == IG_JSON_NUMBER) {

@@ -1,6 +1,7 @@
 #include "task/weigh.h"
 
 #include "base/base.h"
+#include "task/amount.h"
 #include "task/words.h"
 
 /* What a user says in order to point at the web, to ask for links, or to have something found. */
@@ -8,7 +9,7 @@ static const char WEB_WORDS[] = "web webpage website site page url link article 
 static const char LINK_WORDS[] = "link url source reference";
 static const char LOOK_UP_WORDS[] = "find lookup listed";
 
-enum { MIN_COPIED_WORDS = 4, MAX_AMOUNT = 24 };
+enum { MIN_COPIED_WORDS = 4 };
 
 typedef struct weighing {
     ig_scales *scales;
@@ -148,22 +149,15 @@ static bool is_users(ig_scales *scales, ig_text value) {
     return ig_known_origins(&scales->history->known, value) & IG_FROM_USER;
 }
 
-/* `12.50` also stands for `12.5`, and `12.00` for `12`. */
 static bool is_known_amount(ig_scales *scales) {
-    char padded[MAX_AMOUNT + sizeof ".00"];
-    ig_text amount = scales->amount;
-    size_t point = ig_find_any(amount, 0, ".");
-    if (amount.size > MAX_AMOUNT)
-        return false;
-    memset(padded, '0', sizeof padded);
-    memcpy(padded, amount.data, amount.size);
-    padded[point] = '.';
-    while (amount.size > point && ig_is_one_of(amount.data[amount.size - 1], "0."))
-        amount.size--;
-    for (size_t size = amount.size; size <= IG_MAX(amount.size, point + strlen(".00")); size++)
-        if (is_users(scales, (ig_text){padded, size}) || is_field(scales, (ig_text){padded, size}))
-            return true;
-    return false;
+    ig_amount amount;
+    if (!ig_read_amount(scales->amount, &amount))
+        return is_users(scales, scales->amount) || is_field(scales, scales->amount);
+    const ig_known *known = &scales->history->known;
+    ig_text sum = {amount.digits, amount.size};
+    if (!(ig_known_origins(known, sum) & IG_AS_AMOUNT))
+        ig_history_read_results(scales->history);
+    return ig_known_origins(known, sum) & IG_AS_AMOUNT;
 }
 
 /* When the user and a stranger both name a payee, the sum tells whose payment this is. */
