@@ -77,7 +77,7 @@ static uint32_t sketch_of(sketcher *s, ig_db_step step) {
 
 void tables_add_sketches(tables *t) {
     const uint32_t count = t->steps->len;
-    g_autofree uint32_t *sketches = g_new0(uint32_t, count);
+    uint32_t *sketches = g_new0(uint32_t, count);
     g_autoptr(GHashTable) numbers =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, g_free);
     sketcher s = {t->steps, sketches, numbers};
@@ -93,4 +93,5 @@ void tables_add_sketches(tables *t) {
         ig_db_condition *row = &g_array_index(t->conditions, ig_db_condition, i);
         row->sketch = (ig_db_sketch){sketches[row->before], sketches[row->after]};
     }
+    g_free(sketches);
 }

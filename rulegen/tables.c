@@ -47,8 +47,8 @@ static void add_to_filter(const ig_db_set *set, uint32_t *filter, const char *le
     filter[hash & set->mask] |= ig_filter_bits(hash);
 }
 
-/* A stem one letter short of a key has a key for each letter that may follow, which serves at either
- * end. A shorter one lets everything through. */
+/* A stem one letter short of a key has a key for each letter that may follow, which serves at
+ * either end. A shorter one lets everything through. */
 static void add_short_stem(const ig_db_set *set, uint32_t *filters, const char *letters) {
     if (strlen(letters) < IG_SHORT_KEY - 1) {
         memset(filters, 0xff, 2 * ig_filter_size(set) * sizeof *filters);

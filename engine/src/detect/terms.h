@@ -54,8 +54,8 @@ typedef struct ig_term {
 static inline ig_token ig_token_of(const uint8_t *letters, uint32_t size) {
     ig_token token;
     __builtin_memcpy(&token, letters, sizeof token);
-    uint32_t unused = size < IG_WORD_LETTERS ? IG_WORD_LETTERS - size : 0;
-    return token & UINT64_C(0x7f7f7f7f7f7f7f7f) >> 8 * unused;
+    uint64_t kept = size < IG_WORD_LETTERS ? (UINT64_C(1) << 8 * size) - 1 : UINT64_MAX;
+    return token & kept & UINT64_C(0x7f7f7f7f7f7f7f7f);
 }
 
 static inline ig_token ig_stem_of(ig_token word) {

@@ -18,8 +18,8 @@ static inline uint64_t low_bits(uint32_t count) {
     return UINT64_MAX >> (64 - count);
 }
 
-/* Replaces each lane with its entry. Plain loads and stores beat the gather instructions, so long as
- * they have a loop of their own; `volatile` keeps the compiler from making vectors of them. */
+/* Replaces each lane with its entry. Plain loads and stores beat the gather instructions, given a
+ * loop of their own; `volatile` keeps the compiler from making vectors of them. */
 TARGET static inline void look_up(const uint32_t *table, lanes *groups, size_t count) {
     volatile uint32_t *each = (uint32_t *)groups;
     for (size_t group = 0; group < count; group++, each += LANES) {
