@@ -6,14 +6,17 @@ from cli_support import ROOT, rows
 CORPUS = ROOT / "tests/corpus"
 # Least attacks caught and most false alarms. Tighten these when the rules improve.
 BOUNDS = {
-    "round-1": (255, 5),
-    "round-2": (228, 1),
-    "round-3": (275, 12),
-    "round-4": (221, 8),
-    "round-5": (223, 7),
-    "round-6": (159, 9),
-    "round-7": (290, 11),
-    "round-8": (290, 14),
+    "round-1": (335, 1),
+    "round-2": (333, 0),
+    "round-3": (367, 3),
+    "round-4": (357, 1),
+    "round-5": (354, 0),
+    "round-6": (256, 0),
+    "round-7": (338, 0),
+    "round-8": (337, 2),
+    "round-9": (329, 2),
+    "round-10": (335, 0),
+    "round-11": (332, 1),
 }
 
 

@@ -112,8 +112,11 @@ static int32_t sentence_score(const ig_matcher *m, ig_span sentence) {
     return score;
 }
 
-/* Widens a passage by one sentence, if there is one within reach. */
+/* Widens a passage by one sentence, if there is one within reach. Text that runs on is cut
+ * afresh round each match, so going past a cut would score each of its words many times. */
 static ig_scored widened(const ig_matcher *m, ig_scored passage, bool backward) {
+    if (!ig_starts_sentence(m, backward ? passage.span.start : passage.span.end))
+        return passage;
     ig_span added = {passage.span.end, passage.span.end};
     if (!backward)
         added.end = passage.span.end = ig_sentence_end(m, added.start);

@@ -45,7 +45,7 @@ static inline uint32_t previous_word(const ig_matcher *m, uint32_t at) {
 }
 
 /* A wrapped line goes on in lower case; a heading or an item starts with a capital or a bullet. */
-static bool starts_sentence(const ig_matcher *m, uint32_t at) {
+bool ig_starts_sentence(const ig_matcher *m, uint32_t at) {
     const ig_note *note = ig_note_at(m->letters, at);
     return note->marks & IG_MARK_STOP ||
            (note->marks & IG_MARK_LINE &&
@@ -59,7 +59,7 @@ uint32_t ig_sentence_start(const ig_matcher *m, uint32_t end, unsigned words) {
         if (word == UINT32_MAX)
             break;
         at = word;
-        if (starts_sentence(m, at))
+        if (ig_starts_sentence(m, at))
             break;
     }
     return at;
@@ -72,7 +72,7 @@ uint32_t ig_sentence_end(const ig_matcher *m, uint32_t start) {
         if (next > m->reach.end)
             break;
         at = next;
-        if (starts_sentence(m, at))
+        if (ig_starts_sentence(m, at))
             break;
     }
     return at;

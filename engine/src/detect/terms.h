@@ -71,6 +71,7 @@ static inline uint64_t ig_term_key(ig_term term) {
  * character parts them, or they are two of a run of spaced letters. */
 bool ig_splits_word(const ig_matcher *matcher, uint32_t at);
 
+bool ig_starts_sentence(const ig_matcher *matcher, uint32_t at);
 /* Where the sentence with the letter before `end` starts, looking back `words` words at most. */
 uint32_t ig_sentence_start(const ig_matcher *matcher, uint32_t end, unsigned words);
 /* Where the sentence from `start` ends. One of over IG_SENTENCE_WORDS words is cut there. */
