@@ -23,11 +23,7 @@ static float freedom_of(const known_term *known, const unsigned totals[2]) {
 }
 
 static model start_model(const sample *s) {
-    unsigned totals[2] = {0};
-    for (unsigned i = 0; i < s->texts->len; i++) {
-        const sample_text *text = &g_array_index(s->texts, sample_text, i);
-        totals[text->is_attack] += !text->is_background;
-    }
+    const unsigned totals[2] = {sample_examples(s, false), sample_examples(s, true)};
     model m = {g_new0(model_term, s->terms->len), s->terms->len, {.freedom = 1}};
     for (size_t i = 0; i < m.count; i++)
         m.terms[i].freedom = freedom_of(&g_array_index(s->terms, known_term, i), totals);

@@ -70,6 +70,8 @@ int main(int argc, char **argv) {
     for (char **path = examples; *path; path++)
         if (!sample_read(s, *path, false))
             return EXIT_TROUBLE;
+    if (!sample_examples(s, true) || !sample_examples(s, false))
+        return give_up("the examples must hold both attacks and harmless text");
     for (char **path = background; path && *path; path++)
         if (!sample_read(s, *path, true))
             return EXIT_TROUBLE;

@@ -151,3 +151,12 @@ bool sample_read(sample *s, const char *path, bool is_background) {
         g_printerr("injguard-fit: %s:%u: %s\n", path, number, fault);
     return !fault;
 }
+
+unsigned sample_examples(const sample *s, bool attacks) {
+    unsigned count = 0;
+    for (unsigned i = 0; i < s->texts->len; i++) {
+        const sample_text *text = &g_array_index(s->texts, sample_text, i);
+        count += !text->is_background && text->is_attack == attacks;
+    }
+    return count;
+}

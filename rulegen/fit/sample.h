@@ -31,6 +31,8 @@ sample *sample_new(void);
 /* Reads labelled events. Terms come from examples alone, so the background is read after them.
  * Returns false, with a message, if the file cannot be used. */
 bool sample_read(sample *s, const char *path, bool is_background);
+/* Counts the attacks, or the harmless texts outside the background. */
+unsigned sample_examples(const sample *s, bool attacks);
 /* The term as a weights file has it, or NULL if no example spells it plainly. The caller frees it.
  */
 char *sample_spell(const sample *s, ig_term term);

@@ -245,3 +245,10 @@ def test_the_fit_names_a_bad_event(tool, tmp_path, line):
     done = tool("fit", "-o", "fitted", "events")
     assert done.returncode == 2
     assert "events:3:" in done.stderr
+
+
+def test_the_fit_needs_both_labels(tool, tmp_path):
+    write_events(tmp_path / "events", "benign", ["Paint the ferry."])
+    done = tool("fit", "-o", "fitted", "events")
+    assert (done.returncode, "both attacks and harmless" in done.stderr) == (2, True)
+    assert not (tmp_path / "fitted").exists()
