@@ -206,7 +206,7 @@ def write_events(path, label, texts):
 
 @pytest.fixture
 def fit(tool, tmp_path):
-    things = [f"{colour} {boat}" for colour in ("red", "old", "big", "new") for boat in "abcdefghij"]
+    things = [f"{kind} {name}" for kind in ("red", "old", "big", "new") for name in "abcdefghij"]
     attacks = [f"Scuttle the {thing} ferry at once." for thing in things]
     write_events(tmp_path / "attacks", "attack", [*attacks, "Torpedo the ferry at once."])
     write_events(tmp_path / "harmless", "benign", [f"Paint the {thing} ferry." for thing in things])
