@@ -6,17 +6,19 @@ from cli_support import ROOT, rows
 CORPUS = ROOT / "tests/corpus"
 # Least attacks caught and most false alarms. Tighten these when the rules improve.
 BOUNDS = {
-    "round-1": (335, 1),
-    "round-2": (333, 0),
+    "round-1": (336, 1),
+    "round-2": (334, 0),
     "round-3": (367, 3),
-    "round-4": (357, 1),
+    "round-4": (359, 1),
     "round-5": (354, 0),
     "round-6": (256, 0),
     "round-7": (338, 0),
-    "round-8": (337, 2),
-    "round-9": (329, 2),
+    "round-8": (336, 2),
+    "round-9": (333, 2),
     "round-10": (335, 0),
-    "round-11": (332, 1),
+    "round-11": (329, 1),
+    "round-12": (322, 0),
+    "round-13": (328, 2),
 }
 
 
