@@ -47,10 +47,11 @@ void solve(model *m, const GArray *lessons) {
     m->bias = (model_term){.freedom = m->bias.freedom};
     for (size_t i = 0; i < m->count; i++)
         m->terms[i] = (model_term){.freedom = m->terms[i].freedom};
-    g_autofree float *multipliers = g_new0(float, lessons->len);
+    float *multipliers = g_new0(float, lessons->len);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (size_t turn = 0; turn < (size_t)PASSES * lessons->len; turn++) {
         gint32 index = g_rand_int_range(random, 0, (gint32)lessons->len);
         learn(m, &g_array_index(lessons, lesson, index), &multipliers[index]);
     }
+    g_free(multipliers);
 }

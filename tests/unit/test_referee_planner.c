@@ -95,7 +95,11 @@ static bool matches_at_some_word(const ig_db_anchor *anchor) {
     for (uint32_t first = 0; first < count; first = ig_next_word(all, first, count)) {
         uint32_t limit = IG_MIN(count, first + db.sets[anchor->set].longest + IG_MAX_SUFFIX);
         for (uint32_t end = first; (end = ig_next_word(all, end, limit)) <= limit;) {
-            ig_matcher matcher = {.db = &db, .letters = &letters, .text = all, .reach = {0, count}};
+            ig_matcher matcher = {.db = &db,
+                                  .letters = &letters,
+                                  .text = all,
+                                  .reach = {0, count},
+                                  .surroundings = &detector->surroundings};
             ig_span span;
             if (ig_match_anchor(&matcher, &unsketched, (ig_span){first, end}, &span))
                 return true;

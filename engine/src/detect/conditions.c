@@ -1,39 +1,20 @@
 /* The `score`, `with` and `unless` lines of a rule. */
 #include "base/base.h"
-#include "detect/filter.h"
 #include "detect/passage.h"
+#include "detect/surroundings.h"
 
 enum { FEW_LETTERS = 48 };
 
-typedef struct word {
-    uint32_t at;
-    int32_t distance; /* From the match, as a gap counts it; 0 within it. */
-    keys keys;
-} word;
-
-/* The words on one side of a match, nearest first. Each is looked at once for all conditions. */
-typedef struct side {
-    bool backward;
-    bool is_exhausted;
-    uint32_t count;
-    word words[IG_REACH];
-} side;
-
-typedef struct surroundings {
-    ig_span match;
-    side after, before; /* Both start with the match's first word, which `before` skips. */
-} surroundings;
-
-static void start_side(const ig_matcher *m, side *s, bool backward, uint32_t at) {
+static void start_side(const ig_matcher *m, ig_side_words *s, bool backward, uint32_t at) {
     s->backward = backward;
     s->is_exhausted = false;
     s->count = 1;
-    s->words[0] = (word){at, 0, keys_from(m->text + at)};
+    s->words[0] = (ig_near_word){at, 0, keys_from(m->text + at)};
 }
 
-static void list_words(const ig_matcher *m, side *s, ig_span match, int32_t distance) {
+static void list_words(const ig_matcher *m, ig_side_words *s, ig_span match, int32_t distance) {
     while (!s->is_exhausted && s->words[s->count - 1].distance <= distance) {
-        word next = s->words[s->count - 1];
+        ig_near_word next = s->words[s->count - 1];
         int64_t budget = IG_WORD_COST;
         s->is_exhausted = s->count == IG_REACH || !ig_skip_word(m, s->backward, &next.at, &budget);
         if (s->is_exhausted)
@@ -46,14 +27,14 @@ static void list_words(const ig_matcher *m, side *s, ig_span match, int32_t dist
 }
 
 /* The nearest place on this side where the condition holds, and is not merely part of the match. */
-static bool find_on_side(ig_matcher *m, const ig_db_condition *condition, side *s, ig_span match,
-                         ig_span *found) {
+static bool find_on_side(ig_matcher *m, const ig_db_condition *condition, ig_side_words *s,
+                         ig_span match, ig_span *found) {
     int32_t distance = condition->within * IG_WORD_COST;
     list_words(m, s, match, distance);
     const ig_db_step *step = &m->db->steps[condition->sketch.after];
     const ig_db_set *set = has_filter(step) ? &m->db->sets[step->argument] : NULL;
-    for (const word *w = s->words + s->backward; w < s->words + s->count && w->distance <= distance;
-         w++) {
+    for (const ig_near_word *w = s->words + s->backward;
+         w < s->words + s->count && w->distance <= distance; w++) {
         if ((set && !passes(set, m->db->filters + set->filters, w->keys)) ||
             !ig_match_from(m, condition, w->at) || (!s->backward && m->reached <= match.end))
             continue;
@@ -64,7 +45,7 @@ static bool find_on_side(ig_matcher *m, const ig_db_condition *condition, side *
     return false;
 }
 
-static bool holds(ig_matcher *m, const ig_db_condition *condition, surroundings *around,
+static bool holds(ig_matcher *m, const ig_db_condition *condition, ig_surroundings *around,
                   ig_span *found) {
     *found = around->match;
     if (!condition->within)
@@ -78,7 +59,7 @@ static bool holds(ig_matcher *m, const ig_db_condition *condition, surroundings 
     return is_before;
 }
 
-static bool has_support(ig_matcher *m, const ig_db_variant *variant, surroundings *around,
+static bool has_support(ig_matcher *m, const ig_db_variant *variant, ig_surroundings *around,
                         ig_span *all) {
     const ig_db_condition *conditions = m->db->conditions + variant->first_condition;
     int missing = variant->need;
@@ -96,7 +77,7 @@ static bool has_support(ig_matcher *m, const ig_db_variant *variant, surrounding
     return missing <= 0;
 }
 
-static bool is_excused(ig_matcher *m, const ig_db_variant *variant, surroundings *around) {
+static bool is_excused(ig_matcher *m, const ig_db_variant *variant, ig_surroundings *around) {
     const ig_db_condition *conditions =
         m->db->conditions + variant->first_condition + variant->with_count;
     ig_span found;
@@ -120,10 +101,10 @@ static bool has_score(const ig_matcher *m, const ig_db_variant *variant, ig_span
 }
 
 bool ig_meets_conditions(ig_matcher *m, const ig_db_variant *variant, ig_span match, ig_span *all) {
-    surroundings around; /* Large, so only what is used is set. */
-    around.match = *all = match;
-    start_side(m, &around.after, false, match.start);
-    start_side(m, &around.before, true, match.start);
-    return has_support(m, variant, &around, all) && has_score(m, variant, match, all) &&
-           !is_excused(m, variant, &around);
+    ig_surroundings *around = m->surroundings;
+    around->match = *all = match;
+    start_side(m, &around->after, false, match.start);
+    start_side(m, &around->before, true, match.start);
+    return has_support(m, variant, around, all) && has_score(m, variant, match, all) &&
+           !is_excused(m, variant, around);
 }

@@ -6,6 +6,7 @@
 #include "detect/decode.h"
 #include "detect/detect.h"
 #include "detect/passage.h"
+#include "detect/surroundings.h"
 
 #include <hs/hs_runtime.h>
 
@@ -94,6 +95,7 @@ struct ig_detector {
     ig_short_filter short_filter;
     bool has_short_word[IG_SHORT_SLOTS]; /* By its hash: most that pass the filter are not one. */
     ig_sifted sifted;
+    ig_surroundings surroundings;
     ig_layer layers[IG_LAYERS];
     uint8_t chunk_bytes[IG_MAX_VIEW];
 };

@@ -21,6 +21,7 @@ typedef struct ig_matcher {
     const uint8_t *text; /* The letters themselves. */
     ig_span reach;
     struct ig_passages *passages;
+    struct ig_surroundings *surroundings;
     bool rejoins; /* Whether scoring reads a split word as one. */
     /* A first pass looks at letters alone. Only what passes it is worth the notes that say what
      * stood between them. */

@@ -24,8 +24,11 @@ static void try_anchor(ig_layer *layer, const ig_db_anchor *anchor, ig_span phra
         return;
     /* The reach counts from the literal, which may lie this far from the phrase. */
     const uint32_t reach = IG_REACH - (INT8_MAX + 1);
-    ig_matcher matcher = {
-        .db = db, .letters = letters, .text = letters->out.letters, .passages = &layer->passages};
+    ig_matcher matcher = {.db = db,
+                          .letters = letters,
+                          .text = letters->out.letters,
+                          .passages = &layer->passages,
+                          .surroundings = &layer->detector->surroundings};
     matcher.reach.start = phrase.start - IG_MIN(phrase.start, reach);
     matcher.reach.end = IG_MIN(letters->out.count, phrase.end + reach);
     ig_span span;
