@@ -4,44 +4,44 @@
 
 #include "detect/match.h"
 
-typedef struct key {
+typedef struct ig_probe {
     uint32_t hash, bits;
-} key;
+} ig_probe;
 
-static inline key key_of(const uint8_t *letters, unsigned count) {
+static inline ig_probe key_of(const uint8_t *letters, unsigned count) {
     uint32_t hash = ig_filter_key(letters, count);
-    return (key){hash, ig_filter_bits(hash)};
+    return (ig_probe){hash, ig_filter_bits(hash)};
 }
 
 /* The filter keys of the letters on one side of a word boundary. */
-typedef struct keys {
-    key six, three;
-    key one, two; /* The same as `three` unless there is a word of that length. */
-} keys;
+typedef struct ig_probes {
+    ig_probe six, three;
+    ig_probe one, two; /* The same as `three` unless there is a word of that length. */
+} ig_probes;
 
-static inline keys keys_from(const uint8_t *at) {
-    return (keys){key_of(at, IG_LONG_KEY), key_of(at, IG_SHORT_KEY),
-                  key_of(at, ig_starts_word(at, 1) ? 1 : IG_SHORT_KEY),
-                  key_of(at, ig_starts_word(at, 2) ? 2 : IG_SHORT_KEY)};
+static inline ig_probes keys_from(const uint8_t *at) {
+    return (ig_probes){key_of(at, IG_LONG_KEY), key_of(at, IG_SHORT_KEY),
+                       key_of(at, ig_starts_word(at, 1) ? 1 : IG_SHORT_KEY),
+                       key_of(at, ig_starts_word(at, 2) ? 2 : IG_SHORT_KEY)};
 }
 
-static inline key key_until(const uint8_t *end, unsigned count) {
+static inline ig_probe key_until(const uint8_t *end, unsigned count) {
     return key_of(end - count, count);
 }
 
-static inline keys keys_until(const uint8_t *end) {
-    return (keys){key_until(end, IG_LONG_KEY), key_until(end, IG_SHORT_KEY),
-                  key_until(end, ig_starts_word(end - 1, 0) ? 1 : IG_SHORT_KEY),
-                  key_until(end, ig_starts_word(end - 2, 0) ? 2 : IG_SHORT_KEY)};
+static inline ig_probes keys_until(const uint8_t *end) {
+    return (ig_probes){key_until(end, IG_LONG_KEY), key_until(end, IG_SHORT_KEY),
+                       key_until(end, ig_starts_word(end - 1, 0) ? 1 : IG_SHORT_KEY),
+                       key_until(end, ig_starts_word(end - 2, 0) ? 2 : IG_SHORT_KEY)};
 }
 
 /* Not a bool, since the answers are joined without branches. */
-static inline unsigned has_key(const ig_db_set *set, const uint32_t *filter, key k) {
+static inline unsigned has_key(const ig_db_set *set, const uint32_t *filter, ig_probe k) {
     return (~filter[k.hash & set->mask] & k.bits) == 0;
 }
 
 static inline __attribute__((always_inline)) bool passes(const ig_db_set *set,
-                                                         const uint32_t *filter, keys k) {
+                                                         const uint32_t *filter, ig_probes k) {
     unsigned found = has_key(set, filter, k.six) | has_key(set, filter, k.three);
     if (set->has_short)
         found |= has_key(set, filter, k.one) | has_key(set, filter, k.two);

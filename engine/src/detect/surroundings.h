@@ -7,7 +7,7 @@
 typedef struct ig_near_word {
     uint32_t at;
     int32_t distance; /* From the match, as a gap counts it; 0 within it. */
-    keys keys;
+    ig_probes keys;
 } ig_near_word;
 
 /* The words on one side of a match, nearest first. Each is looked at once for all conditions. */
