@@ -9,7 +9,7 @@ install(FILES engine/include/injguard.h TYPE INCLUDE)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/injguard)
 install(EXPORT injguard FILE injguardConfig.cmake NAMESPACE injguard:: DESTINATION ${package_dir})
-write_basic_package_version_file(injguardConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(injguardConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/injguardConfigVersion.cmake DESTINATION ${package_dir})
 
 # Relative, so that the file is right under any --prefix.
