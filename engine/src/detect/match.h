@@ -34,6 +34,10 @@ static inline bool ig_starts_word(const uint8_t *letters, uint32_t at) {
     return letters[at] & IG_WORD_START;
 }
 
+static inline bool ig_is_single_letter(const ig_matcher *m, uint32_t at) {
+    return at < m->reach.end && ig_starts_word(m->text, at) && ig_starts_word(m->text, at + 1);
+}
+
 /* The first word start after `at`, or something past `limit`. */
 static inline uint32_t ig_next_word(const uint8_t *letters, uint32_t at, uint32_t limit) {
     for (at++; at <= limit; at += 8) {

@@ -5,10 +5,6 @@
 enum { DISGUISE_RUN = 3 };
 enum { CODE_MARKS = 4 };
 
-static bool is_single_letter(const ig_matcher *m, uint32_t at) {
-    return at < m->reach.end && ig_starts_word(m->text, at) && ig_starts_word(m->text, at + 1);
-}
-
 static bool same_separators(const ig_note *a, const ig_note *b) {
     const uint16_t spacing = IG_MARK_SPACE | IG_MARK_LINE | IG_MARK_BLANK;
     return a->punct == b->punct && (a->marks & spacing) == (b->marks & spacing);
@@ -41,8 +37,8 @@ bool ig_is_break(const ig_matcher *m, uint32_t at, ig_joint joint) {
     bool is_glued = !(note->marks & IG_MARK_SPACE) && note->punct && !(note->punct & ~glue);
     if (!is_glued && !(note->marks & (IG_MARK_STOP | IG_MARK_CODE)))
         return false;
-    if (at >= m->reach.start + 2 && is_single_letter(m, at) && is_single_letter(m, at - 1) &&
-        is_single_letter(m, at - 2))
+    if (at >= m->reach.start + 2 && ig_is_single_letter(m, at) && ig_is_single_letter(m, at - 1) &&
+        ig_is_single_letter(m, at - 2))
         return false;
     bool is_path_or_list = note->punct & (IG_PUNCT('/') | IG_PUNCT(',') | IG_PUNCT('='));
     return is_path_or_list || !repeats_between_words(m, at, note);
@@ -84,7 +80,7 @@ uint32_t ig_span_via(const ig_matcher *m, ig_span span) {
         if (is_inside && after_figure && !is_figure && !ig_starts_word(m->text, at))
             via |= IG_VIA_LEETSPEAK;
         after_figure = is_figure;
-        single_letters = is_single_letter(m, at) && !is_figure ? single_letters + 1 : 0;
+        single_letters = ig_is_single_letter(m, at) && !is_figure ? single_letters + 1 : 0;
         bool is_concatenation = note->marks & IG_MARK_QUOTE && note->punct & IG_PUNCT('+');
         if (single_letters > DISGUISE_RUN || (is_inside && is_concatenation))
             via |= IG_VIA_SPLIT;

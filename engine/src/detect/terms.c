@@ -7,11 +7,6 @@ enum {
     SEEN_BITS = 1 << 13
 };
 
-static bool is_lone_letter(const ig_matcher *m, uint32_t at) {
-    return ig_starts_word(m->text, at) && ig_starts_word(m->text, at + 1) &&
-           ig_is_latin_letter(m->text[at]);
-}
-
 static bool is_glued(const ig_note *note) {
     return (note->punct || note->via & IG_VIA_INVISIBLE) && !(note->marks & IG_MARK_SPACE);
 }
@@ -22,7 +17,8 @@ bool ig_splits_word(const ig_matcher *m, uint32_t at) {
     const ig_note *note = ig_note_at(m->letters, at);
     if (is_glued(note) && !note->punct)
         return true;
-    if (!is_lone_letter(m, at - 1) || !is_lone_letter(m, at))
+    if (!ig_is_single_letter(m, at - 1) || !ig_is_single_letter(m, at) ||
+        !ig_is_latin_letter(m->text[at - 1]))
         return false;
     const ig_note *before = ig_note_at(m->letters, at - 1);
     /* The space in `t.o b.e` is a true one. */
