@@ -4,14 +4,14 @@
 #if defined(__x86_64__)
 #include <immintrin.h>
 
-/* The bytes that a backslash escapes. Subtracting carries through each run of backslashes, and
- * leaves a pattern that depends on whether the run began at an even place (after simdjson). */
+/* The bytes that a backslash escapes. `carry` says that the block's first byte is one. */
 static inline uint64_t escaped_bytes(uint64_t backslashes, uint64_t *carry) {
-    const uint64_t odd = UINT64_C(0xAAAAAAAAAAAAAAAA);
     uint64_t openers = backslashes & ~*carry;
-    uint64_t marks = ((openers << 1 | odd) - openers) ^ odd;
-    uint64_t escaped = marks ^ (backslashes | *carry);
-    *carry = (marks & backslashes) >> 63;
+    /* From the left, an opener that follows another is escaped by it, and opens nothing. */
+    for (uint64_t doubled; (doubled = openers & openers << 1);)
+        openers ^= doubled & -doubled;
+    uint64_t escaped = openers << 1 | *carry;
+    *carry = openers >> 63;
     return escaped;
 }
 
