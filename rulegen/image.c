@@ -61,8 +61,8 @@ static void add_literal(tables *t, const char *letters, GPtrArray *expressions, 
     g_array_append_val(t->short_words, word);
 }
 
-/* Given only a few literals, Vectorscan 5.4.9 takes short cuts that lose matches. Their id is past
- * the last trigger, and are there to make any set a large one. */
+/* Given only a few literals, Vectorscan 5.4.9 takes short cuts that lose matches. These make any
+ * set a large one. Their id is past the last trigger. */
 static void add_ballast(tables *t, GPtrArray *expressions, GArray *ids) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     while (expressions->len < FEWEST_LITERALS) {
