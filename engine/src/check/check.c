@@ -5,16 +5,17 @@
 enum { LONG_STRING = 128 };
 
 void ig_check_open(ig_scanner *scanner, const ig_context *context) {
-    static const ig_context defaults;
-    context = context ? context : &defaults;
-    const ig_settings *settings = ig_policy_settings(context->policy, context->agent);
-    scanner->check =
-        (ig_check){.context = *context,
-                   .settings = settings,
-                   .detection = {context->side, settings->min_severity, ig_on_match, scanner},
-                   .worst_side = context->side};
-    scanner->verdict =
-        (ig_verdict){.findings = scanner->findings, .agent = context->agent, .tool = context->tool};
+    ig_check *check = &scanner->check;
+    *check = scanner->blank_check;
+    if (context)
+        check->context = *context;
+    context = &check->context;
+    check->settings = ig_policy_settings(context->policy, context->agent);
+    check->detection.side = check->worst_side = context->side;
+    check->detection.min_severity = check->settings->min_severity;
+    scanner->verdict = scanner->blank_verdict;
+    scanner->verdict.agent = context->agent;
+    scanner->verdict.tool = context->tool;
     scanner->results.size = 0;
     scanner->results.failed = false;
 }

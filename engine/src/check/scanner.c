@@ -14,6 +14,8 @@ ig_status ig_scanner_new(const ig_db *db, ig_scanner **out, ig_error *error) {
         free(scanner);
         return status;
     }
+    scanner->blank_check.detection = (ig_detect_options){.on_match = ig_on_match, .user = scanner};
+    scanner->blank_verdict.findings = scanner->findings;
     ig_check_open(scanner, NULL);
     ig_check_fail(scanner, IG_ERR_USAGE, "nothing has been checked yet");
     ig_decide(scanner);

@@ -38,6 +38,9 @@ struct ig_scanner {
 
     ig_check check;
     ig_verdict verdict;
+    /* What those two start as. Copying is several times faster than GCC's way of zeroing. */
+    ig_check blank_check;
+    ig_verdict blank_verdict;
     ig_error error;
     ig_finding findings[IG_MAX_FINDINGS];
     ig_buffer finding_texts[IG_MAX_FINDINGS]; /* What each finding points into. */
