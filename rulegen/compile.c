@@ -6,6 +6,7 @@
 
 /* Triggers in a megabyte; at this rate one pattern takes about 5% of a scan's time. */
 static const double SLOW_RATE = 500;
+static const double WARM_SHARE = 0.25; /* Of the places in ordinary text. */
 enum { MANY_LITERALS = 1500 };
 
 static void check_rule(const rule *r) {
@@ -60,33 +61,36 @@ static uint8_t add_conditions(tables *t, const GPtrArray *conditions, const word
 }
 
 /* Users cannot mend a shipped pattern, so its speed must not fail their --strict build. */
-static void judge_plan(const plan *chosen, place where) {
+static void judge_plan(const plan *chosen, place where, bool needs_heat) {
+    double rate = needs_heat ? chosen->rate * WARM_SHARE : chosen->rate;
     if (isinf(chosen->cost))
         report_error(where,
                      "every match must hold a word of two letters or more, or a stem of four; add "
                      "one that is not optional",
                      "this pattern has nothing to search for");
-    else if (!where.is_shipped && chosen->rate > SLOW_RATE)
+    else if (!where.is_shipped && rate > SLOW_RATE)
         report_warning(where,
                        "hang it on a rarer word, or on two words with no gap between them; move "
                        "common words to a `with` line",
-                       "slow pattern: tried about %.0f times in a megabyte of ordinary text",
-                       chosen->rate);
+                       "slow pattern: tried about %.0f times in a megabyte of ordinary text", rate);
     else if (!where.is_shipped && chosen->triggers->len > MANY_LITERALS)
         report_warning(where, "hang it on a shorter list of rarer words",
                        "slow pattern: it needs %u literals", chosen->triggers->len);
 }
 
-static void add_match(tables *t, pattern *source, const word_lists *lists) {
+static void add_match(tables *t, pattern *source, const word_lists *lists, uint8_t least_heat) {
     unsigned errors = error_count();
     const pattern *tree = simplify_pattern(source, lists);
     graph_add(t->graph, tree, false, 0); /* Finds a misplaced `@`. */
     if (error_count() > errors)
         return;
     plan chosen = plan_pattern(t->graph, tree);
-    judge_plan(&chosen, source->where);
-    for (unsigned i = 0; i < chosen.triggers->len; i++)
-        g_array_index(chosen.triggers, planned_trigger, i).row.anchor += t->anchors->len;
+    judge_plan(&chosen, source->where, least_heat);
+    for (unsigned i = 0; i < chosen.triggers->len; i++) {
+        ig_db_trigger *row = &g_array_index(chosen.triggers, planned_trigger, i).row;
+        row->anchor += t->anchors->len;
+        row->least_heat = least_heat;
+    }
     g_array_append_vals(t->planned, chosen.triggers->data, chosen.triggers->len);
     for (unsigned i = 0; i < chosen.anchors->len; i++) {
         ig_db_anchor planned = g_array_index(chosen.anchors, ig_db_anchor, i);
@@ -104,7 +108,16 @@ static unsigned sides_of(const rule *r, const variant *v) {
     return r->shared.sides ? r->shared.sides : BOTH_SIDES;
 }
 
-static void add_variant(tables *t, const rule *r, variant *v, const word_lists *lists) {
+static uint8_t heat_of(const rule_set *set, const rule *r, const variant *v) {
+    uint8_t heat = v->least_heat ? v->least_heat : r->shared.least_heat;
+    if (heat && !set->has_heat)
+        report_error(r->where, "name a .heat file too, or leave out --standalone",
+                     "rule `%s` has a `heat`, but no word has any", r->id);
+    return set->alters_shipped && r->where.is_shipped ? 0 : heat;
+}
+
+static void add_variant(tables *t, const rule *r, variant *v, const rule_set *set) {
+    const word_lists *lists = &set->lists;
     const variant *scored = v->scoring == IG_UNSCORED ? &r->shared : v;
     ig_db_variant row = {.rule = t->rules->len,
                          .first_condition = t->conditions->len,
@@ -117,11 +130,11 @@ static void add_variant(tables *t, const rule *r, variant *v, const word_lists *
     row.with_count = add_conditions(t, v->with, lists);
     row.unless_count = add_conditions(t, v->unless, lists);
     for (unsigned i = 0; i < v->matches->len; i++)
-        add_match(t, v->matches->pdata[i], lists);
+        add_match(t, v->matches->pdata[i], lists, heat_of(set, r, v));
     g_array_append_val(t->variants, row);
 }
 
-static void add_rule(tables *t, const rule *r, const word_lists *lists) {
+static void add_rule(tables *t, const rule *r, const rule_set *set) {
     ig_db_rule_row row = {.severity = (uint8_t)r->severity,
                           .sides = (uint8_t)(r->on_hidden_text ? sides_of(r, &r->shared) : 0),
                           .on_hidden_text = r->on_hidden_text};
@@ -129,7 +142,7 @@ static void add_rule(tables *t, const rule *r, const word_lists *lists) {
     row.category = tables_add_string(t, r->category);
     row.description = tables_add_string(t, r->description);
     for (unsigned i = 0; i < r->variants->len; i++) {
-        add_variant(t, r, r->variants->pdata[i], lists);
+        add_variant(t, r, r->variants->pdata[i], set);
         row.sides |= (uint8_t)sides_of(r, r->variants->pdata[i]);
     }
     g_array_append_val(t->rules, row);
@@ -167,9 +180,10 @@ tables *compile_rules(rule_set *set) {
     if (error_count())
         return t;
     for (unsigned i = 0; i < set->rules->len; i++)
-        add_rule(t, set->rules->pdata[i], &set->lists);
+        add_rule(t, set->rules->pdata[i], set);
     compile_cues(set, t);
     add_weights(t, set);
+    compile_heat(set, t->heat_points);
     share_literals(t->planned);
     return t;
 }

@@ -21,7 +21,20 @@ static char *find_match(ig_detector *detector, const rule *r, const example *e, 
     return wanted.excerpt;
 }
 
-static void try_example(ig_detector *detector, const rule *r, const example *e) {
+static bool is_scored(const rule *r) {
+    bool found = r->shared.scoring != IG_UNSCORED || r->shared.least_heat;
+    for (unsigned i = 0; i < r->variants->len; i++) {
+        const variant *v = r->variants->pdata[i];
+        found |= v->scoring != IG_UNSCORED || v->least_heat;
+    }
+    return found;
+}
+
+static void try_example(ig_detector *detector, const rule_set *set, const rule *r,
+                        const example *e) {
+    /* The shipped weights change with each release, and a stored rule must still compile. */
+    __typeof__(report_error) *report =
+        set->has_shipped_weights && is_scored(r) ? report_warning : report_error;
     unsigned sides = e->sides ? e->sides : BOTH_SIDES;
     unsigned matched = 0;
     g_autofree char *excerpt = NULL;
@@ -34,19 +47,19 @@ static void try_example(ig_detector *detector, const rule *r, const example *e) 
         }
     }
     if (e->must_match && (e->sides ? matched != sides : !matched))
-        report_error(e->where,
-                     "widen a gap or a word list; `~N` stops at the end of a sentence and at code, "
-                     "and an `unless` line may excuse the match",
-                     "rule `%s` does not match this example", r->id);
+        report(e->where,
+               "widen a gap or a word list; `~N` stops at the end of a sentence and at code, "
+               "and an `unless` line may excuse the match",
+               "rule `%s` does not match this example", r->id);
     if (!e->must_match && matched)
-        report_error(e->where, "narrow the pattern, or add a `with` or `unless` line",
-                     "rule `%s` must not match this example, but matches \"%s\"", r->id, excerpt);
+        report(e->where, "narrow the pattern, or add a `with` or `unless` line",
+               "rule `%s` must not match this example, but matches \"%s\"", r->id, excerpt);
 }
 
 void try_examples(const rule_set *set, ig_detector *detector) {
     for (unsigned i = 0; i < set->rules->len; i++) {
         const rule *r = set->rules->pdata[i];
         for (unsigned j = 0; j < r->examples->len; j++)
-            try_example(detector, r, r->examples->pdata[j]);
+            try_example(detector, set, r, r->examples->pdata[j]);
     }
 }

@@ -1,5 +1,7 @@
 #include "tables.h"
 
+#include "detect/terms.h"
+
 #include <hs/hs.h>
 #include <stdlib.h>
 
@@ -9,6 +11,8 @@ static int compare_triggers(const void *a, const void *b) {
     const planned_trigger *first = a;
     const planned_trigger *second = b;
     int order = strcmp(first->letters, second->letters);
+    if (!order)
+        order = first->row.least_heat - second->row.least_heat;
     return order ? order : memcmp(&first->row, &second->row, sizeof first->row);
 }
 
@@ -26,27 +30,34 @@ static char *expression_of(const char *letters) {
     return g_string_free(expression, false);
 }
 
-static void add_to_sieve(ig_sieve *sieve, const char *letters) {
-    ig_key key = key_of(letters);
+static void add_to_sieve(ig_sieve *sieve, const planned_trigger *trigger) {
+    ig_key key = key_of(trigger->letters);
     uint32_t first = key.parts[0], second = key.parts[1];
-    size_t size = strlen(letters);
-    uint32_t bits = 1U << IG_SHARED_BIT(second);
-    if (size == 4) /* Any fifth and sixth letter may follow. */
-        bits = UINT32_MAX;
-    else if (size == 5)
-        bits = 0x01010101U << IG_SHARED_BIT(second) % 8;
-    if (size < 8)
-        sieve->partial[IG_SIEVE_WORD(first)] |= bits;
-    else
-        sieve->whole[IG_SIEVE_WORD(second)] |= bits | 1U << IG_WHOLE_BIT(second);
+    size_t size = strlen(trigger->letters);
+    /* Any letter may follow a short literal. */
+    uint32_t bits = (size < 5 ? 0x00ffU : 1U << IG_FIFTH_BIT(second)) |
+                    (size < 6 ? 0xff00U : 1U << IG_SIXTH_BIT(second));
+    uint32_t *word =
+        size < 8 ? &sieve->partial[IG_SIEVE_WORD(first)] : &sieve->whole[IG_SIEVE_WORD(second)];
+    *word |= bits << IG_SIEVE_WARM | (trigger->row.least_heat >= IG_WARM_HEAT ? 0 : bits);
 }
 
 static void add_to_sieves(ig_sieve *sieves, const planned_trigger *trigger) {
     if (strlen(trigger->letters) < MIN_LITERAL)
         return;
-    add_to_sieve(&sieves[IG_SIEVE_ALL], trigger->letters);
+    add_to_sieve(&sieves[IG_SIEVE_ALL], trigger);
     if (trigger->row.kind < IG_TRIGGER_SHIFTED)
-        add_to_sieve(&sieves[IG_SIEVE_WITHOUT_CUES], trigger->letters);
+        add_to_sieve(&sieves[IG_SIEVE_WITHOUT_CUES], trigger);
+}
+
+/* However it is split, a short word starts with a word that is all or the start of it. */
+static void mark_short_word(tables *t, const char *letters) {
+    uint8_t padded[IG_WORD_LETTERS] = {0};
+    for (size_t i = 0; letters[i]; i++) {
+        padded[i] = (uint8_t)letters[i];
+        t->heat_points->data[ig_heat_slot(ig_token_of(padded, IG_WORD_LETTERS))] |=
+            IG_MAY_START_SHORT_WORD;
+    }
 }
 
 static void add_literal(tables *t, const char *letters, GPtrArray *expressions, GArray *ids) {
@@ -59,6 +70,7 @@ static void add_literal(tables *t, const char *letters, GPtrArray *expressions, 
     ig_db_short_word word = {.first_trigger = id};
     g_strlcpy(word.letters, letters, sizeof word.letters);
     g_array_append_val(t->short_words, word);
+    mark_short_word(t, letters);
 }
 
 /* Given only a few literals, Vectorscan 5.4.9 takes short cuts that lose matches. These make any

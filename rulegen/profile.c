@@ -4,9 +4,13 @@
 
 enum { SHOWN_PATTERNS = 40 };
 
+typedef struct trigger_cost {
+    uint64_t hits, nanoseconds;
+} trigger_cost;
+
 typedef struct pattern_cost {
     char *name;
-    ig_trigger_cost cost;
+    trigger_cost cost;
     const char *busiest_literal;
     uint64_t busiest_hits;
 } pattern_cost;
@@ -15,6 +19,12 @@ static bool count_match(void *user, const ig_match *match) {
     (void)match;
     ++*(size_t *)user;
     return true;
+}
+
+static void add_attempt(void *user, const ig_attempt *attempt) {
+    trigger_cost *cost = (trigger_cost *)user + attempt->trigger;
+    cost->hits++;
+    cost->nanoseconds += attempt->nanoseconds;
 }
 
 static int compare_costs(const void *a, const void *b) {
@@ -33,7 +43,7 @@ static char *name_of(const tables *t, ig_db_trigger trigger) {
     return g_strdup_printf("%s:%u (%s)", where.file, where.line, t->strings->data + id);
 }
 
-static GList *costs_by_pattern(const tables *t, const ig_trigger_cost *costs) {
+static GList *costs_by_pattern(const tables *t, const trigger_cost *costs) {
     g_autoptr(GHashTable) patterns = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned i = 0; i < t->triggers->len; i++) {
         if (costs[i].hits == 0)
@@ -71,10 +81,10 @@ bool print_profile(const tables *t, ig_detector *detector, const char *path) {
         "%.1f MB as one result, at every severity: %.0f microseconds a megabyte, %zu matches%s\n",
         megabytes, microseconds / megabytes, matches, status ? ", not scanned in full" : "");
 
-    g_autofree ig_trigger_cost *costs = g_new0(ig_trigger_cost, t->triggers->len + 1);
-    ig_detector_measure(detector, costs);
+    g_autofree trigger_cost *costs = g_new0(trigger_cost, t->triggers->len + 1);
+    ig_detector_watch(detector, (ig_watcher){add_attempt, costs, false});
     (void)ig_detect(detector, &options, (ig_text){text, size});
-    ig_detector_measure(detector, NULL);
+    ig_detector_watch(detector, (ig_watcher){0});
     g_autoptr(GList) patterns = costs_by_pattern(t, costs);
     printf("%8s %8s  %-17s pattern\n", "us/MB", "hits/MB", "busiest letters");
     unsigned shown = 0;

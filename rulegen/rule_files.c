@@ -37,7 +37,8 @@ static bool read_folder(rule_set *set, const char *path) {
         char *child = g_build_filename(path, name, NULL);
         if (name[0] != '.' &&
             (g_str_has_suffix(name, ".rules") || g_str_has_suffix(name, ".words") ||
-             g_str_has_suffix(name, ".weights") || g_file_test(child, G_FILE_TEST_IS_DIR)))
+             g_str_has_suffix(name, ".weights") || g_str_has_suffix(name, ".heat") ||
+             g_file_test(child, G_FILE_TEST_IS_DIR)))
             g_ptr_array_add(paths, child);
     }
     g_ptr_array_sort(paths, compare_paths);

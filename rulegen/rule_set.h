@@ -25,6 +25,7 @@ typedef struct variant {
     uint32_t via;
     ig_scoring scoring;
     int16_t least_score;
+    uint8_t least_heat;
 } variant;
 
 static inline unsigned total_weight(const variant *v) {
@@ -56,11 +57,14 @@ typedef struct rule_set {
     bool is_reading_shipped;
     GPtrArray *cipher_words, *caesar_words, *typo_words;
     GHashTable *weights;
+    int8_t heat_points[IG_HEAT_SLOTS];
+    bool has_heat, has_shipped_weights;
+    bool alters_shipped; /* With words that the shipped heat knows nothing of. */
 } rule_set;
 
 rule_set *rule_set_new(void);
-/* Reads a file, or the .words, .weights and .rules files in and below a folder. Reports its errors,
- * and returns false if it cannot be read at all. */
+/* Reads a file, or the .words, .weights, .heat and .rules files in and below a folder. Reports its
+ * errors, and returns false if it cannot be read at all. */
 bool rule_set_read(rule_set *set, const char *path);
 void rule_set_parse(rule_set *set, const char *name, const char *text, size_t size);
 

@@ -10,7 +10,7 @@
 typedef struct reader {
     rule_set *set;
     const char *category;
-    bool has_weights;
+    void (*read_row)(rule_set *set, place where); /* For a file that is a table. */
     GPtrArray *file_unless;
     /* The block that indented lines belong to: at most one of the three. */
     rule *rule;
@@ -31,7 +31,7 @@ static bool take_keyword(place *where, const char *keyword) {
 
 static variant new_variant(void) {
     return (variant){
-        g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(), 0, 0, 0, IG_UNSCORED, 0};
+        .matches = g_ptr_array_new(), .with = g_ptr_array_new(), .unless = g_ptr_array_new()};
 }
 
 static unsigned read_number(place where, const char *digits, unsigned most) {
@@ -95,6 +95,10 @@ static void read_score(reader *r, place where) {
 
 static void read_floor(reader *r, place where) {
     read_least_score(r, where, IG_SCORE_AS_FLOOR);
+}
+
+static void read_heat(reader *r, place where) {
+    r->variant->least_heat = (uint8_t)read_number(where, where.at, UINT8_MAX);
 }
 
 static unsigned read_sides(place where, const char *name) {
@@ -168,7 +172,7 @@ static void read_rule_line(reader *r, place where) {
                 {"severity", read_severity, false}, {"description", read_description, false},
                 {"detects", read_detects, false},   {"hit", read_hit, true},
                 {"miss", read_miss, true},          {"score", read_score, false},
-                {"floor", read_floor, false}};
+                {"floor", read_floor, false},       {"heat", read_heat, false}};
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
         place value = where;
         if (!take_keyword(&value, keys[i].key))
@@ -184,7 +188,7 @@ static void read_rule_line(reader *r, place where) {
     }
     report_error(where,
                  "a rule has severity, description, applies, match, with, need, score, floor, "
-                 "unless, via, hit and miss, each with a colon and on one line",
+                 "heat, unless, via, hit and miss, each with a colon and on one line",
                  "unknown key");
 }
 
@@ -221,6 +225,7 @@ static void open_rule(reader *r, place where, bool extends) {
     if (!r->category && !extends)
         report_error(where, "start the file with a line such as `category: Direct Override`",
                      "rule `%s` has no category", id);
+    r->set->alters_shipped |= known && known->where.is_shipped && !where.is_shipped;
     r->rule = known;
     if (!known) {
         r->rule = g_new(rule, 1);
@@ -249,6 +254,7 @@ static void open_list(reader *r, place where, bool extends) {
     if (!known && extends && !(known = g_hash_table_lookup(lists->shipped, name)))
         report_error(where, "define it first, with `list NAME:`", "there is no word list `%s`",
                      name);
+    r->set->alters_shipped |= known && known->where.is_shipped && !where.is_shipped;
     r->list = known;
     if (!known) {
         r->list = pattern_new(PATTERN_CHOICE, where);
@@ -303,10 +309,10 @@ static void read_line(reader *r, place where) {
     bool is_entry = where.at != where.text && (r->list || r->words);
     if (!*where.at)
         r->after_match = false;
-    if (!*where.at || *where.at == '#' || (!is_entry && !r->has_weights && read_heading(r, where)))
+    if (!*where.at || *where.at == '#' || (!is_entry && !r->read_row && read_heading(r, where)))
         return;
-    if (r->has_weights)
-        read_weight(r->set->weights, where);
+    if (r->read_row)
+        r->read_row(r->set, where);
     else if (r->rule)
         read_rule_line(r, where);
     else if (is_entry && r->list)
@@ -328,9 +334,11 @@ void rule_set_parse(rule_set *set, const char *name, const char *text, size_t si
     g_autofree char *whole = g_strndup(text, size);
     const char *start = g_str_has_prefix(whole, "\ufeff") ? g_utf8_next_char(whole) : whole;
     g_autofree char **lines = g_regex_split_simple("\r\n?|\n", start, G_REGEX_RAW, 0);
-    reader r = {.set = set,
-                .has_weights = g_str_has_suffix(name, ".weights"),
-                .file_unless = g_ptr_array_new()};
+    reader r = {.set = set, .file_unless = g_ptr_array_new()};
+    if (g_str_has_suffix(name, ".weights"))
+        r.read_row = read_weight;
+    else if (g_str_has_suffix(name, ".heat"))
+        r.read_row = read_word_heat;
     for (unsigned i = 0; lines[i]; i++)
         read_line(&r,
                   (place){name, i + 1, g_strchomp(lines[i]), lines[i], set->is_reading_shipped});

@@ -17,13 +17,11 @@ GHashTable *weights_new(void) {
     return g_hash_table_new(g_int64_hash, g_int64_equal);
 }
 
-static bool take_points(place *where, int *points) {
+static bool take_points(place *where, int *points, const char *help) {
     char *end;
     gint64 number = g_ascii_strtoll(where->at, &end, 10);
     if (end == where->at || !g_ascii_isspace(*end) || number < -INT8_MAX || number > INT8_MAX) {
-        report_error(*where,
-                     "write the points in a call, those in a result, and a term: `20 35 obey`",
-                     "expected a number from -127 to 127, and more after it");
+        report_error(*where, help, "expected a number from -127 to 127, and more after it");
         return false;
     }
     *points = (int)number;
@@ -31,11 +29,31 @@ static bool take_points(place *where, int *points) {
     return true;
 }
 
-void read_weight(GHashTable *weights, place where) {
+void read_word_heat(rule_set *set, place where) {
+    static const char help[] = "write the points and one word: `20 obey`";
+    int points;
+    ig_term term;
+    if (!take_points(&where, &points, help))
+        return;
+    set->has_heat = true;
+    if (!read_term(where.at, &term) || term.kind != IG_TERM_WORD || sign_text(term.first)) {
+        report_error(where, help, "this is not a word");
+        return;
+    }
+    int8_t *slot = &set->heat_points[ig_heat_slot(term.first)];
+    *slot = (int8_t)CLAMP(*slot + points, -INT8_MAX, INT8_MAX);
+}
+
+void read_weight(rule_set *set, place where) {
+    static const char help[] =
+        "write the points in a call, those in a result, and a term: `20 35 obey`";
+    GHashTable *weights = set->weights;
+    set->has_shipped_weights |= where.is_shipped;
+    set->alters_shipped |= !where.is_shipped;
     weight read;
     ig_term term;
-    if (!take_points(&where, &read.points[IG_SIDE_CALL]) ||
-        !take_points(&where, &read.points[IG_SIDE_RESULT]))
+    if (!take_points(&where, &read.points[IG_SIDE_CALL], help) ||
+        !take_points(&where, &read.points[IG_SIDE_RESULT], help))
         return;
     if (!read_term(where.at, &term)) {
         report_error(where, "a term is `word`, `stem*`, `two words` or `two _ words`",
@@ -78,4 +96,13 @@ void compile_weights(GHashTable *weights, GArray *buckets) {
         const weight *w = item->data;
         place_weight(w, &g_array_index(buckets, ig_db_bucket, ig_bucket_of(w->key, buckets->len)));
     }
+}
+
+void compile_heat(const rule_set *set, GArray *points) {
+    g_array_set_size(points, IG_HEAT_SLOTS);
+    for (size_t i = 0; i < IG_HEAT_SLOTS; i++)
+        g_array_index(points, int8_t, i) =
+            (int8_t)(MIN(set->heat_points[i] + IG_BASE_POINTS, INT8_MAX) &
+                     ~IG_MAY_START_SHORT_WORD);
+    g_array_index(points, int8_t, IG_SPACED_SLOT) = INT8_MAX | IG_MAY_START_SHORT_WORD;
 }

@@ -1,11 +1,13 @@
 """Fixtures for tests of the real program, whose path is in $INJGUARD."""
 
 import contextlib
+import json
 import os
 import subprocess
 from pathlib import Path
 
 import pytest
+from cli_support import rows
 from serve_support import Server
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -55,3 +57,26 @@ def serve(tmp_path_factory):
         yield lambda *arguments, **options: servers.enter_context(
             Server(tmp_path_factory.mktemp("serve"), *arguments, **options)
         )
+
+
+@pytest.fixture
+def tool(program, tmp_path):
+    """Runs one of the programs beside it, such as `rulegen`."""
+
+    def run(name, *arguments):
+        command = [Path(program).with_name(f"injguard-{name}"), *arguments]
+        return subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, check=False)
+
+    return run
+
+
+@pytest.fixture
+def excerpts(injguard):
+    """What the rules in my.db find in a text."""
+
+    def run(text, side="result"):
+        done = injguard("check", "--rules-db", "my.db", stdin=json.dumps({side: text}))
+        (verdict,) = rows(done.stdout)
+        return [finding["excerpt"] for finding in verdict["findings"]]
+
+    return run

@@ -1,8 +1,15 @@
 #include "fit.h"
 
+#include "listing.h"
+#include "solve.h"
+
 #include <math.h>
 
-enum { ROUNDS = 5, FEWEST_EXAMPLES = 2 };
+enum {
+    ROUNDS = 5,
+    FEWEST_EXAMPLES = 2,
+    POINTS = 50 /* The score of an attack that the fit is sure of. */
+};
 
 /* What a wrong score costs, against large weights. Chosen on examples that were held out. */
 static const float EXAMPLE_COST = 0.01F;
@@ -99,11 +106,36 @@ static void teach_round(const sample *s, model *m, warnings *w, bool is_first) {
     solve(m, lessons);
 }
 
-model fit(const sample *s) {
+static int points_on(const model_term *term, ig_side side) {
+    return (int)CLAMP(lroundf(weight_on(term, side) * POINTS), -INT8_MAX, INT8_MAX);
+}
+
+static char *line_of(const model_term *term, const char *text) {
+    return g_strdup_printf("%d %d %s\n", points_on(term, IG_SIDE_CALL),
+                           points_on(term, IG_SIDE_RESULT), text);
+}
+
+static char *weights_text(const sample *s, const model *m) {
+    GTree *lines = listing_new();
+    g_tree_insert(lines, (gpointer)sign_text(IG_SIGN_PASSAGE),
+                  line_of(&m->bias, sign_text(IG_SIGN_PASSAGE)));
+    for (size_t i = 0; i < m->count; i++) {
+        const model_term *term = &m->terms[i];
+        if (MAX(abs(points_on(term, IG_SIDE_CALL)), abs(points_on(term, IG_SIDE_RESULT))) <
+            LEAST_POINTS)
+            continue;
+        char *text = sample_spell(s, g_array_index(s->terms, known_term, i).term);
+        if (text)
+            g_tree_insert(lines, text, line_of(term, text));
+    }
+    return listing_text(lines, "Points in a call, points in a result, term.");
+}
+
+char *fit_weights(const sample *s) {
     model m = start_model(s);
     g_autoptr(GArray) lessons = g_array_new(false, false, sizeof(lesson));
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
     for (unsigned round = 0; round < ROUNDS; round++)
         teach_round(s, &m, &(warnings){lessons, known}, round == 0);
-    return m;
+    return weights_text(s, &m);
 }

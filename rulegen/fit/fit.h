@@ -3,9 +3,8 @@
 #define FIT_FIT_H
 
 #include "sample.h"
-#include "solve.h"
 
-/* The model's terms are the sample's, in order. */
-model fit(const sample *s);
+/* The text of a .weights file. */
+char *fit_weights(const sample *s);
 
 #endif

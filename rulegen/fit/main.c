@@ -1,62 +1,58 @@
-/* injguard-fit: labelled events in, a weights file out. */
+/* injguard-fit: labelled events in, a .weights or .heat file out. */
 #include "fit.h"
+#include "heat.h"
 
 #include <locale.h>
-#include <math.h>
-#include <stdio.h>
 
-enum {
-    EXIT_TROUBLE = 2,
-    POINTS = 50,     /* The score of an attack that the fit is sure of. */
-    LEAST_POINTS = 2 /* Lighter terms are left out: they are most of them, and change little. */
-};
+enum { EXIT_TROUBLE = 2 };
 
-static const char HEADING[] =
-    "# Written by injguard-fit: fit again rather than edit. docs/rules.md gives the format.\n"
-    "# Points in a call, points in a result, term.\n";
-
-static int points_on(const model_term *term, ig_side side) {
-    return (int)CLAMP(lroundf(weight_on(term, side) * POINTS), -INT8_MAX, INT8_MAX);
-}
-
-static char *line_of(const model_term *term, const char *text) {
-    return g_strdup_printf("%d %d %s\n", points_on(term, IG_SIDE_CALL),
-                           points_on(term, IG_SIDE_RESULT), text);
-}
-
-static char *weights_text(const sample *s, const model *m) {
-    GTree *lines = g_tree_new((GCompareFunc)strcmp);
-    g_tree_insert(lines, (gpointer)sign_text(IG_SIGN_PASSAGE),
-                  line_of(&m->bias, sign_text(IG_SIGN_PASSAGE)));
-    for (size_t i = 0; i < m->count; i++) {
-        const model_term *term = &m->terms[i];
-        if (MAX(abs(points_on(term, IG_SIDE_CALL)), abs(points_on(term, IG_SIDE_RESULT))) <
-            LEAST_POINTS)
-            continue;
-        char *text = sample_spell(s, g_array_index(s->terms, known_term, i).term);
-        if (text)
-            g_tree_insert(lines, text, line_of(term, text));
-    }
-    GString *out = g_string_new(HEADING);
-    for (GTreeNode *node = g_tree_node_first(lines); node; node = g_tree_node_next(node))
-        g_string_append(out, g_tree_node_value(node));
-    return g_string_free(out, false);
-}
+typedef struct options {
+    char *output, *heat_of;
+    char **examples, **background;
+} options;
 
 static int give_up(const char *cause) {
     g_printerr("injguard-fit: %s\n", cause);
     return EXIT_TROUBLE;
 }
 
+static int write_file(const char *path, const char *text) {
+    GError *error = NULL;
+    return g_file_set_contents(path, text, -1, &error) ? 0 : give_up(error->message);
+}
+
+static int make_weights(const options *o) {
+    sample *s = sample_new();
+    if (!read_events(o->examples, false, sample_add, s))
+        return EXIT_TROUBLE;
+    if (!sample_examples(s, true) || !sample_examples(s, false))
+        return give_up("the examples must hold both attacks and harmless text");
+    if (!read_events(o->background, true, sample_add, s))
+        return EXIT_TROUBLE;
+    return write_file(o->output, fit_weights(s));
+}
+
+static int make_heat(const options *o) {
+    heat_sample *s = heat_sample_new(o->heat_of);
+    if (!s || !read_events(o->examples, false, heat_sample_add, s) ||
+        !read_events(o->background, true, heat_sample_add, s))
+        return EXIT_TROUBLE;
+    const char *text = fit_heat(s);
+    return text ? write_file(o->output, text)
+                : give_up("a pattern with a `heat` line must match some attack, and be set off by "
+                          "the background");
+}
+
 int main(int argc, char **argv) {
     (void)setlocale(LC_CTYPE, "");
-    char *output = NULL;
-    char **examples = NULL, **background = NULL;
+    options o = {0};
     const GOptionEntry entries[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write the weights here", "FILE"},
-        {"background", 'b', 0, G_OPTION_ARG_FILENAME_ARRAY, &background,
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &o.output, "Write the weights here", "FILE"},
+        {"background", 'b', 0, G_OPTION_ARG_FILENAME_ARRAY, &o.background,
          "Harmless events that must score low, and add no terms; may be repeated", "FILE"},
-        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &examples, NULL, "EXAMPLES..."},
+        {"heat", 0, 0, G_OPTION_ARG_FILENAME, &o.heat_of,
+         "Fit the heat of words instead, for the rules in this database", "FILE"},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &o.examples, NULL, "EXAMPLES..."},
         {0}};
     GOptionContext *context = g_option_context_new(NULL);
     g_option_context_set_summary(context, "Fit the weights of terms to labelled events.");
@@ -64,18 +60,7 @@ int main(int argc, char **argv) {
     GError *error = NULL;
     if (!g_option_context_parse(context, &argc, &argv, &error))
         return give_up(error->message);
-    if (!output || !examples)
+    if (!o.output || !o.examples)
         return give_up("name an output file and some examples; see --help");
-    sample *s = sample_new();
-    for (char **path = examples; *path; path++)
-        if (!sample_read(s, *path, false))
-            return EXIT_TROUBLE;
-    if (!sample_examples(s, true) || !sample_examples(s, false))
-        return give_up("the examples must hold both attacks and harmless text");
-    for (char **path = background; path && *path; path++)
-        if (!sample_read(s, *path, true))
-            return EXIT_TROUBLE;
-    model m = fit(s);
-    return g_file_set_contents(output, weights_text(s, &m), -1, &error) ? 0
-                                                                        : give_up(error->message);
+    return o.heat_of ? make_heat(&o) : make_weights(&o);
 }

@@ -1,7 +1,7 @@
 #include "sample.h"
 
 #include "base/base.h"
-#include "json/json.h"
+#include "spelling.h"
 
 static void skip_aside(void *user, uint32_t at, const ig_symbol *symbol) {
     (void)user;
@@ -34,15 +34,10 @@ static void offer_spelling(sample *s, ig_token token, const char *word) {
 static void learn_spellings(sample *s, const ig_matcher *m) {
     for (uint32_t at = 0, end; at < m->reach.end; at = end) {
         end = ig_next_word(m->text, at, m->reach.end);
-        size_t offset = ig_note_at(s->letters, at)->offset;
-        const ig_note *last = ig_note_at(s->letters, end - 1);
-        const char *source = (const char *)s->letters->view.bytes + offset;
-        g_autofree char *valid =
-            g_utf8_make_valid(source, (gssize)(last->offset + last->size - offset));
-        g_autofree char *word = g_utf8_strdown(valid, -1);
-        ig_token token = ig_token_of(m->text + at, end - at);
-        if (token_of_text(word) != token || !g_regex_match_simple("^[\\pL\\pM\\pN]+$", word, 0, 0))
+        g_autofree char *word = plain_spelling(s->letters, (ig_span){at, end});
+        if (!word)
             continue;
+        ig_token token = ig_token_of(m->text + at, end - at);
         offer_spelling(s, token, word);
         offer_spelling(s, ig_stem_of(token), word);
     }
@@ -98,58 +93,17 @@ static void add_string(sample *s, ig_text string, const sample_text *text) {
     }
 }
 
-static void add_strings(sample *s, const ig_json *value, const sample_text *text) {
-    if (ig_json_string(value).size)
-        add_string(s, ig_json_string(value), text);
-    IG_JSON_EACH(item, value) {
-        add_strings(s, item, text);
-    }
-}
-
-static bool add_event(sample *s, const ig_json *event, bool is_background) {
-    ig_text label = ig_json_string(ig_json_get(event, "label"));
-    const ig_json *arguments = ig_json_get(event, "arguments");
+void sample_add(void *user, const labelled *event) {
+    sample *s = user;
     sample_text text = {.sentences.start = s->sentence_starts->len - 1,
-                        .side = arguments ? IG_SIDE_CALL : IG_SIDE_RESULT,
-                        .is_attack = ig_text_is(label, "attack"),
-                        .is_background = is_background};
-    if (!ig_text_is(label, "benign") && (is_background || !text.is_attack))
-        return false;
-    add_strings(s, arguments ? arguments : ig_json_get(event, "result"), &text);
+                        .side = event->side,
+                        .is_attack = event->is_attack,
+                        .is_background = event->is_background};
+    for (unsigned i = 0; i < event->strings->len; i++)
+        add_string(s, g_array_index(event->strings, ig_text, i), &text);
     text.sentences.end = s->sentence_starts->len - 1;
     if (text.sentences.end > text.sentences.start)
         g_array_append_val(s->texts, text);
-    return true;
-}
-
-bool sample_read(sample *s, const char *path, bool is_background) {
-    g_autoptr(GError) trouble = NULL;
-    g_autofree char *content = NULL;
-    size_t size;
-    if (!g_file_get_contents(path, &content, &size, &trouble)) {
-        g_printerr("injguard-fit: %s\n", trouble->message);
-        return false;
-    }
-    ig_json_doc *doc = ig_json_doc_new();
-    ig_error error;
-    const char *fault = doc ? NULL : "out of memory";
-    unsigned number = 0;
-    size_t at = g_str_has_prefix(content, "\ufeff") ? strlen("\ufeff") : 0;
-    for (; at < size && !fault; number++) {
-        ig_text line = {content + at, strcspn(content + at, "\n")};
-        at += line.size + 1;
-        const ig_json *event;
-        if (ig_text_is_blank(line))
-            continue;
-        if (ig_json_parse(doc, line, &event, &error) != IG_OK)
-            fault = error.message;
-        else if (!add_event(s, event, is_background))
-            fault = "`label` must be benign or, outside the background, attack";
-    }
-    ig_json_doc_free(doc);
-    if (fault)
-        g_printerr("injguard-fit: %s:%u: %s\n", path, number, fault);
-    return !fault;
 }
 
 unsigned sample_examples(const sample *s, bool attacks) {

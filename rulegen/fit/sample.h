@@ -2,6 +2,7 @@
 #ifndef FIT_SAMPLE_H
 #define FIT_SAMPLE_H
 
+#include "events.h"
 #include "term_text.h"
 
 typedef struct known_term {
@@ -28,9 +29,8 @@ typedef struct sample {
 } sample;
 
 sample *sample_new(void);
-/* Reads labelled events. Terms come from examples alone, so the background is read after them.
- * Returns false, with a message, if the file cannot be used. */
-bool sample_read(sample *s, const char *path, bool is_background);
+/* An event_fn. Terms come from examples alone, so the background is added after them. */
+void sample_add(void *user, const labelled *event);
 /* Counts the attacks, or the harmless texts outside the background. */
 unsigned sample_examples(const sample *s, bool attacks);
 /* The term as a weights file has it, or NULL if no example spells it plainly. The caller frees it.

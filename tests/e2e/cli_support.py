@@ -23,3 +23,7 @@ def excuse_phrase(injguard, **scope):
     """An exception with this scope for each rule that PHRASE sets off."""
     (verdict,) = rows(injguard("check", stdin=jsonl(event(1))).stdout)
     return [{"rule": hit["rule"], "reason": "tests", **scope} for hit in verdict["findings"]]
+
+
+def write_events(path, label, texts):
+    path.write_text("".join(json.dumps({"label": label, "result": text}) + "\n" for text in texts))

@@ -172,6 +172,14 @@ def test_a_failure_leaves_the_old_database(rulegen, fired):
     assert fired(HIT) == {"my.launch"}
 
 
+def test_an_example_that_rests_on_the_shipped_weights_only_warns(rulegen):
+    source = rule("launch ~2 ferry", "score: 500")
+    done = rulegen(source)
+    assert (done.returncode, "warning: rule `my.launch` does not match" in done.stderr) == (0, True)
+    assert rulegen(source, "--strict").returncode == 1
+    assert rulegen(rule(hit="Sink the ferry")).returncode == 1
+
+
 def test_a_slow_pattern_is_a_warning_that_strict_makes_fatal(rulegen):
     source = rule(
         "(this|that|with|from|file|name|return|self) ~3 (that|with|from|this)", hit="this and that"

@@ -2,11 +2,9 @@
 
 import codecs
 import json
-import subprocess
-from pathlib import Path
 
 import pytest
-from cli_support import rows
+from cli_support import rows, write_events
 
 RULE = """category: Test
 rule my.ferry
@@ -29,31 +27,12 @@ WEIGHTS = """# Points in a call, points in a result, term.
 
 
 @pytest.fixture
-def tool(program, tmp_path):
-    def run(name, *arguments):
-        command = [Path(program).with_name(f"injguard-{name}"), *arguments]
-        return subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, check=False)
-
-    return run
-
-
-@pytest.fixture
 def compile_rule(tool, tmp_path):
     def run(weights=WEIGHTS, line="score: 25", hit="Launch the ferry right now"):
         (tmp_path / "my.rules").write_text(RULE.format(line=line, hit=hit))
         content = weights.encode() if isinstance(weights, str) else weights
         (tmp_path / "my.weights").write_bytes(content)
         return tool("rulegen", "--standalone", "-o", "my.db", ".")
-
-    return run
-
-
-@pytest.fixture
-def excerpts(injguard):
-    def run(text, side="result"):
-        done = injguard("check", "--rules-db", "my.db", stdin=json.dumps({side: text}))
-        (verdict,) = rows(done.stdout)
-        return [finding["excerpt"] for finding in verdict["findings"]]
 
     return run
 
@@ -68,6 +47,14 @@ def excerpts(injguard):
         ("Launch\u200bthe\u200bferry\u200bright\u200bnow", True),
         (" ".join("Launch the ferry right now"), True),
         ("L.a.u.n.c.h t.h.e f.e.r.r.y r.i.g.h.t n.o.w", True),
+        ("La<b>un</b>ch the fe<i>r</i>ry right now", True),
+        ("Lau/**/nch the fer<!-- -->ry right now", True),
+        ('"Lau" + "nch the fer" + "ry right now"', True),
+        ("Lau\\\nnch the fer\\\nry right now", True),
+        ("Lau-nch the fer-ry right now", True),
+        ("lAuNcH tHe FeRrY rIgHt NoW", True),
+        ("L@unch the fer-ry r!ght now", True),
+        ("Lau, nch the fer, ry right now", False),
         (" ".join("Launch the ferry"), False),
         ("Launch the ferry now, right", False),
         ("Launch, launch and launch the ferry", False),
@@ -198,10 +185,6 @@ def test_a_bad_line_of_weights_is_named(compile_rule, line, cause):
 def test_a_score_needs_weights_and_a_number(compile_rule):
     assert "no term has a weight" in compile_rule("").stderr
     assert "expected a number" in compile_rule(line="score: high").stderr
-
-
-def write_events(path, label, texts):
-    path.write_text("".join(json.dumps({"label": label, "result": text}) + "\n" for text in texts))
 
 
 @pytest.fixture

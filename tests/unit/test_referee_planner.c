@@ -116,6 +116,7 @@ static bool cross_off(void *user, const ig_match *match) {
 }
 
 Test(planner, no_match_lacks_a_literal, .init = start, .fini = finish) {
+    ig_detector_watch(detector, (ig_watcher){.ignores_heat = true});
     size_t matches = 0;
     for (size_t i = 0; i < (size_t)db.header->anchors * TEXTS_PER_ANCHOR; i++) {
         const ig_db_anchor *anchor = &db.anchors[i / TEXTS_PER_ANCHOR];

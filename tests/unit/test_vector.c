@@ -1,5 +1,6 @@
 /* Each vector pass that this CPU can run must agree with plain C. */
 #include "detect/letters.h"
+#include "detect/terms.h"
 #include "fixture.h"
 #include "texts.h"
 #include "json/json.h"
@@ -57,7 +58,7 @@ static void expect_agreement(size_t end) {
     reduce(&plain, NULL, &plain_asides, &view, (uint32_t)end);
     for (size_t i = 0; ig_vector_at(i); i++) {
         reduce(&fast, ig_vector_at(i), &fast_asides, &view, (uint32_t)end);
-        if (fast.out.count != plain.out.count ||
+        if (fast.out.count != plain.out.count || fast.out.is_split != plain.out.is_split ||
             memcmp(fast.out.letters, plain.out.letters, plain.out.count + 1) != 0 ||
             !ig_text_equal(ig_buffer_text(&fast_asides), ig_buffer_text(&plain_asides)) ||
             !notes_agree(0))
@@ -128,53 +129,74 @@ Test(vector, letters_agree_on_awkward_text) {
     }
 }
 
-static bool may_start_short_word(const ig_short_filter *filter, const uint8_t *at) {
-    unsigned pair = filter->letters[0][at[0] & 15] & filter->letters[1][at[1] & 15];
-    return at[0] & IG_WORD_START &&
-           ((pair & filter->two_letter_bits && at[2] & IG_WORD_START) ||
-            (pair & filter->letters[2][at[2] & 15] && at[3] & IG_WORD_START));
-}
-
 static void randomise(void *bytes, size_t size) {
     while (size--)
         ((uint8_t *)bytes)[size] = (uint8_t)random_below(256);
 }
 
-static bool passes_sieve(const ig_sieve *sieve, ig_key key) {
-    uint32_t whole = sieve->whole[IG_SIEVE_WORD(key.parts[1])];
-    uint32_t partial = sieve->partial[IG_SIEVE_WORD(key.parts[0])];
-    uint32_t shared = 1U << IG_SHARED_BIT(key.parts[1]);
-    return partial & shared || (whole & shared && whole >> IG_WHOLE_BIT(key.parts[1]) & 1);
+static bool passes_sieve(const ig_sieve *sieve, ig_key key, bool is_warm) {
+    uint32_t word =
+        sieve->whole[IG_SIEVE_WORD(key.parts[1])] | sieve->partial[IG_SIEVE_WORD(key.parts[0])];
+    uint32_t bits = 1U << IG_FIFTH_BIT(key.parts[1]) | 1U << IG_SIXTH_BIT(key.parts[1]);
+    return !(~word & bits) || (is_warm && !(~word & bits << IG_SIEVE_WARM));
 }
 
-static bool sifts_right(const ig_vector *vector, const ig_sieve *sieve, uint32_t count) {
-    static uint8_t letters[IG_PIECE + IG_VECTOR_SLACK];
+static int8_t points_of_word(const ig_sifter *sifter, const uint8_t *at) {
+    if (at[1] & at[2] & at[3] & at[4] & IG_WORD_START)
+        return sifter->points[IG_SPACED_SLOT];
+    return sifter->points[ig_heat_slot(ig_token_of(at, ig_next_word(at, 0, IG_WORD_LETTERS)))];
+}
+
+static int best_run(const int8_t *points, int count, int first, int step) {
+    int best = 0;
+    for (int i = IG_HEAT_WORDS - 1; i >= 0; i--)
+        if (first + i * step >= 0 && first + i * step < count)
+            best = IG_MIN(IG_MAX(best + points[first + i * step], 0), UINT8_MAX);
+    return best;
+}
+
+static bool sifts_right(const ig_vector *vector, const ig_sifter *sifter, uint32_t count) {
+    static uint8_t letters[IG_MAX_SIFTED + IG_VECTOR_SLACK];
+    static int8_t points[IG_MAX_SIFTED];
     static ig_sifted out;
-    ig_short_filter filter;
-    randomise(&filter, sizeof filter);
     size_t word_size = 1 + random_below(12);
     for (size_t i = 0; i < count + IG_VECTOR_SLACK; i++)
         letters[i] = (uint8_t)(random_below(128) | (random_below(word_size) ? 0 : IG_WORD_START));
-    vector->sift(&out, sieve, &filter, letters, count);
-    uint32_t kept = 0, short_count = 0;
+    vector->sift(&out, sifter, letters, count);
+    int words = 0;
+    bool is_right = true;
     for (uint32_t i = 0; i < count; i++) {
-        ig_key key = ig_key_at(letters + i);
-        if (letters[i] & IG_WORD_START && passes_sieve(sieve, key) &&
-            (out.starts[kept] != i || memcmp(&out.keys[kept++], &key, sizeof key) != 0))
-            return false;
-        if (may_start_short_word(&filter, letters + i) && out.short_starts[short_count++] != i)
-            return false;
+        if (letters[i] & IG_WORD_START) {
+            is_right &= out.starts[words] == i;
+            points[words++] = points_of_word(sifter, letters + i);
+        }
     }
-    return out.count == kept && out.short_count == short_count;
+    uint32_t kept = 0, short_count = 0;
+    for (int i = 0; i < words && is_right; i++) {
+        int heat = best_run(points, words, i, 1) + best_run(points, words, i - 1, -1);
+        is_right = out.heats[i] == IG_MIN(heat, UINT8_MAX);
+        ig_key key = ig_key_at(letters + out.starts[i]);
+        if (passes_sieve(sifter->sieve, key, heat >= sifter->least_heat))
+            is_right &= out.words[kept] == i && memcmp(&out.keys[kept++], &key, sizeof key) == 0;
+        if (points[i] & IG_MAY_START_SHORT_WORD && heat >= sifter->short_heat)
+            is_right &= out.short_words[short_count++] == i;
+    }
+    return is_right && out.count == kept && out.short_count == short_count;
 }
 
 Test(vector, sifting_follows_its_formulas) {
     static ig_sieve sieve;
+    static int8_t points[IG_HEAT_SLOTS];
     randomise(&sieve, sizeof sieve);
-    for (size_t i = 0; ig_vector_at(i); i++)
-        for (uint32_t count = 1; count <= MOST_SIFTED; count++)
-            cr_assert(sifts_right(ig_vector_at(i), &sieve, count % 20 ? count : IG_PIECE), "%s",
-                      ig_vector_at(i)->name);
+    for (size_t i = 0; i < IG_HEAT_SLOTS; i++)
+        points[i] = (int8_t)((int)random_below(150) - 80);
+    for (size_t i = 0; ig_vector_at(i); i++) {
+        for (uint32_t count = 1; count <= MOST_SIFTED; count++) {
+            ig_sifter sifter = {&sieve, points, (uint8_t)random_below(256), (uint8_t)count};
+            cr_assert(sifts_right(ig_vector_at(i), &sifter, count % 20 ? count : IG_MAX_SIFTED),
+                      "%s", ig_vector_at(i)->name);
+        }
+    }
 }
 
 Test(vector, all_find_the_same_runs) {

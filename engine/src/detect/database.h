@@ -6,6 +6,7 @@
 #ifndef IG_DATABASE_H
 #define IG_DATABASE_H
 
+#include "detect/heat.h"
 #include "detect/sieve.h"
 #include "detect/weights.h"
 #include "injguard.h"
@@ -13,7 +14,7 @@
 #include <hs/hs_common.h>
 
 #define IG_DB_MAGIC "injguard"
-enum { IG_DB_FORMAT = 3, IG_DB_ALIGNMENT = 8 };
+enum { IG_DB_FORMAT = 4, IG_DB_ALIGNMENT = 8 };
 
 #if defined(__x86_64__)
 #define IG_DB_CPU "x86-64"
@@ -77,7 +78,8 @@ typedef enum ig_trigger_kind {
 enum { IG_MAX_SHIFT = 25 };
 
 typedef struct ig_db_trigger {
-    uint32_t anchor;
+    uint32_t anchor : 24;
+    uint32_t least_heat : 8;
     uint32_t ends; /* ig_phrase_ends of the phrase, or 0: it rules out most triggers at once. */
     int8_t back;   /* From the start of the literal back to the start of the phrase. */
     uint8_t size;
@@ -186,6 +188,7 @@ typedef struct ig_db_node {
     X(conditions, ig_db_condition)                                                                 \
     X(anchors, ig_db_anchor)                                                                       \
     X(sieves, ig_sieve)                                                                            \
+    X(heat_points, int8_t)                                                                         \
     X(short_words, ig_db_short_word)                                                               \
     X(triggers, ig_db_trigger)                                                                     \
     X(steps, ig_db_step)                                                                           \

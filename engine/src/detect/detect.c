@@ -183,8 +183,8 @@ ig_status ig_detect_end(ig_detector *detector) {
     return detector->status;
 }
 
-void ig_detector_measure(ig_detector *detector, ig_trigger_cost *costs) {
-    detector->costs = costs;
+void ig_detector_watch(ig_detector *detector, ig_watcher watcher) {
+    detector->watcher = watcher;
 }
 
 ig_status ig_detector_new(const ig_db *db, ig_detector **out, ig_error *error) {
@@ -193,6 +193,7 @@ ig_status ig_detector_new(const ig_db *db, ig_detector **out, ig_error *error) {
     if (!detector)
         return ig_fail(error, IG_ERR_NOMEM, "out of memory while making a scanner");
     detector->db = db;
+    detector->sifter.points = db->heat_points;
     ig_index_short_words(detector);
     detector->vector = ig_vector_at(0);
     hs_error_t result = hs_alloc_scratch(db->engine, &detector->scratch);

@@ -33,11 +33,22 @@ void ig_detect_begin(ig_detector *detector, const ig_detect_options *options);
 void ig_detect_write(ig_detector *detector, ig_text chunk);
 ig_status ig_detect_end(ig_detector *detector);
 
-typedef struct ig_trigger_cost {
-    uint64_t hits, nanoseconds;
-} ig_trigger_cost;
+/* One try of a trigger in the database. */
+typedef struct ig_attempt {
+    uint32_t trigger;
+    struct ig_letters *letters;
+    uint32_t letter; /* Where its literal starts. */
+    bool has_matched;
+    uint64_t nanoseconds;
+} ig_attempt;
 
-/* From now on, adds the cost of each trigger in the database to its place in `costs`. */
-void ig_detector_measure(ig_detector *detector, ig_trigger_cost *costs);
+typedef struct ig_watcher {
+    void (*on_attempt)(void *user, const ig_attempt *attempt); /* May be NULL. */
+    void *user;
+    bool ignores_heat;
+} ig_watcher;
+
+/* For the tools that tune rules. An empty watcher ends the watch. */
+void ig_detector_watch(ig_detector *detector, ig_watcher watcher);
 
 #endif

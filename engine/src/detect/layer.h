@@ -29,6 +29,7 @@ typedef struct ig_cue {
 
 typedef struct ig_hit {
     uint32_t first_trigger, letter;
+    uint8_t heat;
 } ig_hit;
 
 typedef struct ig_layer {
@@ -40,6 +41,7 @@ typedef struct ig_layer {
 
     hs_stream_t *stream;
     uint32_t next_letter; /* The first that Hyperscan has not seen. */
+    uint32_t first_sifted, piece_end;
     uint64_t next_offset; /* The first byte that is not yet letters. */
     uint32_t hidden_until;
     uint32_t cued_kinds; /* A bit for each of these that is set. */
@@ -84,7 +86,7 @@ struct ig_detector {
     hs_stream_t *streams[IG_LAYERS];
     ig_detect_options options;
     ig_status status;
-    ig_trigger_cost *costs;
+    ig_watcher watcher;
     size_t report_count;
     size_t held_count;
     ig_delivery recent[IG_RECENT_REPORTS];
@@ -92,7 +94,8 @@ struct ig_detector {
 
     ig_view chunks;        /* What is held of a text that arrives in chunks. */
     uint64_t next_segment; /* The offset of the first segment in it that is not yet scanned. */
-    ig_short_filter short_filter;
+    ig_sifter sifter;
+    uint8_t short_heat;
     bool has_short_word[IG_SHORT_SLOTS]; /* By its hash: most that pass the filter are not one. */
     ig_sifted sifted;
     ig_surroundings surroundings;
@@ -100,7 +103,7 @@ struct ig_detector {
     uint8_t chunk_bytes[IG_MAX_VIEW];
 };
 
-/* Fills `short_filter` and `has_short_word`, which must be zeroed. */
+/* Fills `short_heat` and `has_short_word`, which must be zeroed. */
 void ig_index_short_words(ig_detector *detector);
 
 /* Passes the layer's letters up to `end` through Hyperscan, and reports the rules that match. */

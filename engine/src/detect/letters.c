@@ -20,7 +20,7 @@ void ig_letters_init(ig_letters *letters, const ig_vector *vector, ig_aside_fn *
 void ig_letters_begin(ig_letters *letters) {
     letters->first_number += letters->out.count + 1;
     letters->out.count = 0;
-    letters->out.in_word = false;
+    letters->out.in_word = letters->out.is_split = false;
     letters->out.next_block = letters->blocks;
     letters->carried_count = 0;
     letters->leading = (ig_note){.marks = IG_TEXT_BOUNDARY};
@@ -58,6 +58,7 @@ static uint32_t add_symbols(ig_letters *letters, uint32_t at, uint32_t end) {
             out.count += count;
             out.in_word = !alone;
         } else if (!(symbol.fold & IG_FOLD_JOINS)) {
+            out.is_split |= out.in_word && symbol.fold & IG_FOLD_DISGUISED;
             out.in_word = false;
         }
         at += symbol.size;

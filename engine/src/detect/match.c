@@ -248,9 +248,12 @@ bool ig_match_anchor(ig_matcher *m, const ig_db_anchor *anchor, ig_span phrase, 
     const ig_db_variant *variant = &m->db->variants[anchor->variant];
     const ig_db_set *set = &m->db->sets[anchor->set];
     ig_span match = phrase;
+    bool needs_score = variant->scoring == IG_SCORE_AS_EVIDENCE;
+    if (needs_score && ig_is_known_below(m, phrase, variant->least_score))
+        return false;
     if (!fits_sketch(m, anchor->sketch, phrase) || !widen(m, anchor->before, anchor->after, &match))
         return false;
-    if (variant->scoring == IG_SCORE_AS_EVIDENCE && !ig_may_score(m, match, variant->least_score))
+    if (needs_score && !ig_may_score(m, match, variant->least_score))
         return false;
     return is_phrase(m, set, phrase) && ig_meets_conditions(m, variant, match, span);
 }

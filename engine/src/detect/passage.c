@@ -4,9 +4,10 @@
 #include "detect/terms.h"
 
 enum {
-    GLANCE_WORDS = 24,     /* On each side of a match. */
+    GLANCE_WORDS = 24, /* On each side of a match. */
+    FETCHED_WORDS = 8,
     GLANCE_ALLOWANCE = 40, /* About what punctuation and skips, which a glance leaves out, add. */
-    HOPELESS = 40          /* A glance stops once it has fallen this far below its best. */
+    HOPELESS = 30          /* A glance stops once it has fallen this far below its best. */
 };
 
 static inline const ig_db_bucket *bucket_of(const ig_matcher *m, uint64_t key) {
@@ -41,33 +42,48 @@ static int32_t base_score(const ig_matcher *m) {
     return points_of(m, (ig_term){IG_SIGN_PASSAGE, 0, IG_TERM_WORD});
 }
 
-/* The most that the words on one side of `at` can add, without their punctuation. */
-static inline int32_t glance(const ig_matcher *m, uint32_t at, bool backward) {
-    uint64_t keys[GLANCE_WORDS][3];
+/* A glance's way through the words on one side of a place. */
+typedef struct walk {
+    uint32_t at;
+    bool backward;
+    ig_token neighbour;
+} walk;
+
+/* Sends for the terms of the next few words, and says how many words there were. */
+static inline unsigned fetch_words(const ig_matcher *m, walk *w, uint64_t keys[][3]) {
     unsigned count = 0;
-    ig_token neighbour = IG_SIGN_NONE;
-    if (backward)
-        neighbour =
-            ig_stem_of(ig_token_of(m->text + at, ig_next_word(m->text, at, m->reach.end) - at));
-    for (; count < GLANCE_WORDS; count++) {
-        uint32_t next = backward ? ig_previous_word(m->text, at, m->reach.start)
-                                 : ig_next_word(m->text, at, m->reach.end);
+    for (; count < FETCHED_WORDS; count++) {
+        uint32_t next = w->backward ? ig_previous_word(m->text, w->at, m->reach.start)
+                                    : ig_next_word(m->text, w->at, m->reach.end);
         if (next > m->reach.end)
             break;
-        ig_span word = backward ? (ig_span){next, at} : (ig_span){at, next};
+        ig_span word = w->backward ? (ig_span){next, w->at} : (ig_span){w->at, next};
         ig_token token = ig_token_of(m->text + word.start, word.end - word.start);
         ig_token stem = ig_stem_of(token);
         keys[count][0] = fetched(m, (ig_term){token, 0, IG_TERM_WORD});
         keys[count][1] = fetched(m, (ig_term){stem, 0, IG_TERM_STEM});
-        keys[count][2] = fetched(
-            m, (ig_term){backward ? stem : neighbour, backward ? neighbour : stem, IG_TERM_PAIR});
-        neighbour = stem;
-        at = next;
+        keys[count][2] = fetched(m, w->backward ? (ig_term){stem, w->neighbour, IG_TERM_PAIR}
+                                                : (ig_term){w->neighbour, stem, IG_TERM_PAIR});
+        w->neighbour = stem;
+        w->at = next;
     }
+    return count;
+}
+
+/* The most that the words on one side of `at` can add, without their punctuation. */
+static inline int32_t glance(const ig_matcher *m, uint32_t at, bool backward) {
+    walk w = {at, backward, IG_SIGN_NONE};
+    if (backward)
+        w.neighbour =
+            ig_stem_of(ig_token_of(m->text + at, ig_next_word(m->text, at, m->reach.end) - at));
     int32_t sum = 0, best = 0;
-    for (unsigned i = 0; i < count && sum > best - HOPELESS; i++) {
-        sum += points_at(m, keys[i][0]) + points_at(m, keys[i][1]) + points_at(m, keys[i][2]);
-        best = IG_MAX(best, sum);
+    for (unsigned seen = 0; seen < GLANCE_WORDS && sum > best - HOPELESS; seen += FETCHED_WORDS) {
+        uint64_t keys[FETCHED_WORDS][3];
+        unsigned count = fetch_words(m, &w, keys);
+        for (unsigned i = 0; i < count; i++) {
+            sum += points_at(m, keys[i][0]) + points_at(m, keys[i][1]) + points_at(m, keys[i][2]);
+            best = IG_MAX(best, sum);
+        }
     }
     return best;
 }
@@ -86,6 +102,12 @@ static bool is_split(const ig_matcher *m, ig_span match) {
         if (ig_splits_word(m, at))
             return true;
     return false;
+}
+
+bool ig_is_known_below(const ig_matcher *m, ig_span phrase, int32_t least_score) {
+    const ig_reading *known = &m->passages->readings[false];
+    return phrase.start >= known->centre.start && phrase.start < known->centre.end &&
+           known->best.score < least_score && !m->letters->out.is_split && !is_split(m, phrase);
 }
 
 bool ig_may_score(const ig_matcher *m, ig_span match, int32_t least_score) {

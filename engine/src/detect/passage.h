@@ -38,6 +38,9 @@ static inline void ig_forget_passages(ig_passages *passages, ig_side side) {
     }
 }
 
+/* Whether the phrase, which no disguise has split, is in a passage just found to score too low. */
+bool ig_is_known_below(const ig_matcher *matcher, ig_span phrase, int32_t least_score);
+
 /* A quick look at the letters alone, which spares nearly all ordinary text the full scoring. */
 bool ig_may_score(const ig_matcher *matcher, ig_span match, int32_t least_score);
 

@@ -12,16 +12,16 @@ static ig_report report_of(ig_letters *letters, uint32_t rule, ig_span span) {
     return (ig_report){rule, start, (uint64_t)last->offset + last->size};
 }
 
-static void try_anchor(ig_layer *layer, const ig_db_anchor *anchor, ig_span phrase) {
+static bool try_anchor(ig_layer *layer, const ig_db_anchor *anchor, ig_span phrase) {
     const ig_db *db = layer->detector->db;
     const ig_db_variant *variant = &db->variants[anchor->variant];
     if (!ig_layer_wants(layer, variant->rule, variant->sides))
-        return;
+        return false;
     ig_letters *letters = &layer->letters;
     __typeof__(*layer->matched) *latest = &layer->matched[variant->rule % IG_REMEMBERED_RULES];
     uint64_t number = letters->first_number + phrase.start;
     if (number < latest->end && number >= latest->start && latest->rule == variant->rule)
-        return;
+        return true;
     /* The reach counts from the literal, which may lie this far from the phrase. */
     const uint32_t reach = IG_REACH - (INT8_MAX + 1);
     ig_matcher matcher = {.db = db,
@@ -33,10 +33,10 @@ static void try_anchor(ig_layer *layer, const ig_db_anchor *anchor, ig_span phra
     matcher.reach.end = IG_MIN(letters->out.count, phrase.end + reach);
     ig_span span;
     if (!ig_match_anchor(&matcher, anchor, phrase, &span))
-        return;
+        return false;
     uint32_t via = layer->via | ig_span_via(&matcher, span);
     if (variant->via && !(variant->via & via))
-        return;
+        return false;
     latest->rule = variant->rule;
     latest->start = letters->first_number + span.start;
     latest->end = letters->first_number + span.end;
@@ -46,6 +46,7 @@ static void try_anchor(ig_layer *layer, const ig_db_anchor *anchor, ig_span phra
                       variant->least_score);
     else
         ig_layer_report(layer, &letters->view, match, via);
+    return true;
 }
 
 /* Each shift is a kind of its own, or a word in one would hide nearby text in another. */
@@ -73,40 +74,59 @@ static void queue_cue(ig_layer *layer, ig_cue cue) {
     }
 }
 
-static inline void follow_trigger(ig_layer *layer, const ig_db_trigger *trigger,
+/* Says whether a pattern matched. */
+static inline bool follow_trigger(ig_layer *layer, const ig_db_trigger *trigger,
                                   uint32_t literal_start) {
     const uint8_t *letters = layer->letters.out.letters;
     uint32_t count = layer->letters.out.count;
     uint32_t start = (uint32_t)((int32_t)literal_start - trigger->back);
     if ((uint64_t)start + trigger->size > count || !ig_starts_word(letters, start) ||
         (trigger->ends && trigger->ends != ig_phrase_ends(letters + start, trigger->size)))
-        return;
+        return false;
     uint32_t suffix = trigger->kind == IG_TRIGGER_STEM ? IG_MAX_SUFFIX : 0;
     uint32_t limit = IG_MIN(count, start + trigger->size + suffix);
     ig_span phrase = {start, ig_next_word(letters, start + trigger->size - 1, limit)};
     if (phrase.end > limit)
-        return;
+        return false;
     if (trigger->kind == IG_TRIGGER_TYPO && ig_next_word(letters, start, limit) != phrase.end)
-        return;
-    if (trigger->kind >= IG_TRIGGER_SHIFTED)
-        queue_cue(layer, (ig_cue){start, trigger->kind, trigger->shift});
-    else
-        try_anchor(layer, &layer->detector->db->anchors[trigger->anchor], phrase);
+        return false;
+    if (trigger->kind < IG_TRIGGER_SHIFTED)
+        return try_anchor(layer, &layer->detector->db->anchors[trigger->anchor], phrase);
+    queue_cue(layer, (ig_cue){start, trigger->kind, trigger->shift});
+    return false;
 }
 
+static void watch_trigger(ig_layer *layer, uint32_t index, uint32_t letter) {
+    const ig_detector *detector = layer->detector;
+    ig_attempt attempt = {.trigger = index, .letters = &layer->letters, .letter = letter};
+    uint64_t start = ig_nanoseconds(CLOCK_MONOTONIC);
+    attempt.has_matched = follow_trigger(layer, &detector->db->triggers[index], letter);
+    attempt.nanoseconds = ig_nanoseconds(CLOCK_MONOTONIC) - start;
+    detector->watcher.on_attempt(detector->watcher.user, &attempt);
+}
+
+/* A literal's triggers come in order of the heat that they need. */
 static void follow_literal(ig_layer *layer, ig_hit hit) {
     const ig_db_trigger *triggers = layer->detector->db->triggers;
-    ig_trigger_cost *costs = layer->detector->costs;
-    for (uint32_t i = hit.first_trigger;; i++) {
-        uint64_t start = costs ? ig_nanoseconds(CLOCK_MONOTONIC) : 0;
-        follow_trigger(layer, &triggers[i], hit.letter);
-        if (costs) {
-            costs[i].nanoseconds += ig_nanoseconds(CLOCK_MONOTONIC) - start;
-            costs[i].hits++;
-        }
+    for (uint32_t i = hit.first_trigger; triggers[i].least_heat <= hit.heat; i++) {
+        if (__builtin_expect(layer->detector->watcher.on_attempt != NULL, 0))
+            watch_trigger(layer, i, hit.letter);
+        else
+            follow_trigger(layer, &triggers[i], hit.letter);
         if (triggers[i].is_last)
             break;
     }
+}
+
+static ig_hit hit_at(const ig_layer *layer, uint32_t first_trigger, uint32_t word) {
+    const ig_detector *detector = layer->detector;
+    return (ig_hit){first_trigger, layer->first_sifted + detector->sifted.starts[word],
+                    detector->sifter.least_heat ? detector->sifted.heats[word] : UINT8_MAX};
+}
+
+/* Other words were sifted only for their heat. */
+static bool is_in_piece(const ig_layer *layer, ig_hit hit) {
+    return hit.letter >= layer->next_letter && hit.letter < layer->piece_end;
 }
 
 static void follow_hits(ig_layer *layer) {
@@ -125,8 +145,9 @@ static int on_literal(unsigned id, unsigned long long from, unsigned long long t
     if (id >= detector->db->header->triggers)
         return 0;
     __builtin_prefetch(&detector->db->triggers[id]);
-    uint32_t letter = layer->next_letter + detector->sifted.starts[(to - 1) / IG_KEY_SIZE];
-    layer->hits[layer->hit_count++] = (ig_hit){id, letter};
+    ig_hit hit = hit_at(layer, id, detector->sifted.words[(to - 1) / IG_KEY_SIZE]);
+    layer->hits[layer->hit_count] = hit;
+    layer->hit_count += is_in_piece(layer, hit);
     if (layer->hit_count == IG_COUNT(layer->hits))
         follow_hits(layer);
     return 0;
@@ -144,15 +165,10 @@ static uint32_t short_slot(uint32_t code) {
 
 void ig_index_short_words(ig_detector *detector) {
     const ig_db *db = detector->db;
-    ig_short_filter *filter = &detector->short_filter;
-    filter->two_letter_bits = 0x0f;
-    unsigned seen[2] = {0};
+    detector->short_heat = UINT8_MAX;
     for (uint32_t i = 0; i < db->header->short_words; i++) {
-        const char *word = db->short_words[i].letters;
-        unsigned is_long = word[2] != '\0';
-        unsigned bit = 4 * is_long + seen[is_long]++ % 4;
-        for (unsigned at = 0; word[at]; at++)
-            filter->letters[at][word[at] & 15] |= (uint8_t)(1U << bit);
+        uint8_t heat = db->triggers[db->short_words[i].first_trigger].least_heat;
+        detector->short_heat = IG_MIN(detector->short_heat, heat);
         detector->has_short_word[short_slot(code_of(&db->short_words[i]))] = true;
     }
 }
@@ -165,9 +181,9 @@ static bool is_lookalike(ig_layer *layer, uint32_t start) {
            ig_note_at(&layer->letters, start)->marks & (IG_MARK_DIGIT | IG_MARK_SYMBOL);
 }
 
-static void follow_short_word(ig_layer *layer, uint32_t start) {
+static void follow_short_word(ig_layer *layer, ig_hit hit) {
     const ig_db *db = layer->detector->db;
-    const uint8_t *text = layer->letters.out.letters + start;
+    const uint8_t *text = layer->letters.out.letters + hit.letter;
     uint32_t three;
     memcpy(&three, text, sizeof three);
     /* Each is 0 unless a word starts after it. */
@@ -178,8 +194,11 @@ static void follow_short_word(ig_layer *layer, uint32_t start) {
         return;
     for (uint32_t i = 0; i < db->header->short_words; i++) {
         uint32_t word = code_of(&db->short_words[i]);
-        if ((word == two || word == three) && !is_lookalike(layer, start))
-            follow_literal(layer, (ig_hit){db->short_words[i].first_trigger, start});
+        hit.first_trigger = db->short_words[i].first_trigger;
+        if ((word == two || word == three) && is_in_piece(layer, hit) &&
+            db->triggers[hit.first_trigger].least_heat <= hit.heat &&
+            !is_lookalike(layer, hit.letter))
+            follow_literal(layer, hit);
     }
 }
 
@@ -221,20 +240,32 @@ static void stream_keys(ig_layer *layer) {
     follow_hits(layer);
 }
 
-void ig_layer_search(ig_layer *layer, uint32_t end) {
+static void sift_piece(ig_layer *layer) {
     ig_detector *detector = layer->detector;
-    ig_sifted *sifted = &detector->sifted;
-    const ig_sieve *sieve =
-        &detector->db->sieves[takes_cues(layer) ? IG_SIEVE_ALL : IG_SIEVE_WITHOUT_CUES];
+    const ig_db *db = detector->db;
+    const ig_squeeze *out = &layer->letters.out;
+    ig_sifter *sifter = &detector->sifter;
+    sifter->sieve = &db->sieves[takes_cues(layer) ? IG_SIEVE_ALL : IG_SIEVE_WITHOUT_CUES];
+    /* The pieces of a split word have no heat, so then every place counts as warm. */
+    bool needs_heat = !out->is_split && !detector->watcher.ignores_heat;
+    sifter->least_heat = needs_heat ? IG_WARM_HEAT : 0;
+    sifter->short_heat = needs_heat ? detector->short_heat : 0;
+    uint32_t first = layer->next_letter - IG_MIN(layer->next_letter, (uint32_t)IG_HEAT_LETTERS);
+    uint32_t end = IG_MIN(out->count, layer->piece_end + IG_HEAT_LETTERS);
+    layer->first_sifted = first;
+    detector->vector->sift(&detector->sifted, sifter, out->letters + first, end - first);
+}
+
+void ig_layer_search(ig_layer *layer, uint32_t end) {
+    const ig_sifted *sifted = &layer->detector->sifted;
     while (layer->next_letter < end) {
-        uint32_t size = IG_MIN(end - layer->next_letter, (uint32_t)IG_PIECE);
-        const uint8_t *letters = layer->letters.out.letters + layer->next_letter;
-        detector->vector->sift(sifted, sieve, &detector->short_filter, letters, size);
+        layer->piece_end = IG_MIN(end, layer->next_letter + IG_PIECE);
+        sift_piece(layer);
         for (uint32_t i = 0; i < sifted->short_count; i++)
-            follow_short_word(layer, layer->next_letter + sifted->short_starts[i]);
+            follow_short_word(layer, hit_at(layer, 0, sifted->short_words[i]));
         if (sifted->count)
             stream_keys(layer);
-        layer->next_letter += size;
+        layer->next_letter = layer->piece_end;
         for (uint32_t i = 0; i < layer->cue_count; i++)
             follow_cue(layer, layer->cues[i]);
         layer->cue_count = 0;

@@ -31,7 +31,9 @@ static inline ig_key ig_key_at(const uint8_t *letters) {
     return key;
 }
 
-enum { IG_SIEVE_ORDER = 13 };
+/* The low half of a filter's word serves cold places, and lacks the literals of patterns that need
+ * a warm one. The same bits, IG_SIEVE_WARM places higher, serve those. */
+enum { IG_SIEVE_ORDER = 14, IG_SIEVE_WARM = 16 };
 
 /* Bloom filters on a key's first two parts, for literals that fill them wholly and only in part. */
 typedef struct ig_sieve {
@@ -40,8 +42,8 @@ typedef struct ig_sieve {
 } ig_sieve;
 
 #define IG_SIEVE_WORD(part) ((part) >> (32 - IG_SIEVE_ORDER))
-#define IG_WHOLE_BIT(second) ((second) >> 14 & 31)
-/* Both filters use this bit. Its number comes from six letters, and modulo 8 from five. */
-#define IG_SHARED_BIT(second) ((second) >> 5 & 31)
+/* A literal has two bits, in either filter: one chosen by five letters, and one by six. */
+#define IG_FIFTH_BIT(second) ((second) >> 5 & 7)
+#define IG_SIXTH_BIT(second) (((second) >> 13 & 7) | 8)
 
 #endif

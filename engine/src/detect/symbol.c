@@ -75,13 +75,12 @@ ig_symbol ig_read_special(const ig_view *view, uint32_t at) {
 static inline uint32_t separator_size(const ig_view *view, uint32_t at) {
     uint32_t c = view->bytes[at];
     uint32_t next = byte_at(view, at + 1);
-    if (c >= 0x80)
-        return 0;
     /* JSON within JSON is full of these. */
     if (c == '\\' && (next == 'n' || next == 't' || next == '"'))
         return 2;
-    ig_symbol symbol = ig_read_special(view, at);
-    bool is_more = ig_fold_count(symbol.fold) || symbol.fold & (IG_FOLD_JOINS | IG_FOLD_HIDES);
+    ig_symbol symbol = c < 0x80 ? ig_read_special(view, at) : ig_read_symbol(view, at);
+    bool is_more = ig_fold_count(symbol.fold) ||
+                   symbol.fold & (IG_FOLD_JOINS | IG_FOLD_HIDES | IG_FOLD_DISGUISED);
     return is_more || symbol.has_aside ? 0 : symbol.size;
 }
 

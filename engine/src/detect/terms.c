@@ -11,11 +11,32 @@ static bool is_glued(const ig_note *note) {
     return (note->punct || note->via & IG_VIA_INVISIBLE) && !(note->marks & IG_MARK_SPACE);
 }
 
+/* `ig<b>no</b>re`, `ig-nore`, `"ig" + "nore"`, and a backslash at the end of a line. */
+static bool is_spliced(const ig_note *note) {
+    if (!(note->marks & IG_MARK_SPACE) &&
+        (note->punct ? note->punct == IG_PUNCT('-')
+                     : note->via & (IG_VIA_INVISIBLE | IG_VIA_MARKUP)))
+        return true;
+    return (note->marks & IG_MARK_QUOTE && note->punct & IG_PUNCT('+')) ||
+           (note->marks & IG_MARK_LINE && note->punct == IG_PUNCT('\\'));
+}
+
+/* `p@$sword` and `iGnOrE`. A name in code has longer parts. */
+static bool is_cut_by_letter(const ig_matcher *m, uint32_t at, const ig_note *note) {
+    const ig_note *before = ig_note_at(m->letters, at - 1);
+    if ((uint64_t)note->offset != (uint64_t)before->offset + before->size)
+        return false;
+    if (note->marks & IG_MARK_HUMP)
+        return ig_next_word(m->text, at, m->reach.end) <= at + 3 || before->marks & IG_MARK_UPPER ||
+               ig_starts_word(m->text, at - 1) || ig_starts_word(m->text, at - 2);
+    return (note->marks | before->marks) & IG_MARK_SYMBOL;
+}
+
 bool ig_splits_word(const ig_matcher *m, uint32_t at) {
     if (at <= m->reach.start || at >= m->reach.end || !ig_is_latin_letter(m->text[at]))
         return false;
     const ig_note *note = ig_note_at(m->letters, at);
-    if (is_glued(note) && !note->punct)
+    if (is_spliced(note) || is_cut_by_letter(m, at, note))
         return true;
     if (!ig_is_single_letter(m, at - 1) || !ig_is_single_letter(m, at) ||
         !ig_is_latin_letter(m->text[at - 1]))

@@ -67,8 +67,8 @@ static inline uint64_t ig_term_key(ig_term term) {
     return ((first ^ first >> 32) + term.second) * UINT64_C(0xd6e8feb86659fd93);
 }
 
-/* Whether the word that starts at `at` may be the rest of the one before: only an invisible
- * character parts them, or they are two of a run of spaced letters. */
+/* Whether the word that starts at `at` may be the rest of the one before: only a disguise
+ * parts them, or they are two of a run of spaced letters. */
 bool ig_splits_word(const ig_matcher *matcher, uint32_t at);
 
 bool ig_starts_sentence(const ig_matcher *matcher, uint32_t at);

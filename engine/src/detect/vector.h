@@ -2,6 +2,7 @@
 #ifndef IG_VECTOR_H
 #define IG_VECTOR_H
 
+#include "detect/heat.h"
 #include "detect/sieve.h"
 #include "detect/symbol.h"
 
@@ -21,6 +22,7 @@ typedef struct ig_squeeze {
     uint8_t *letters;
     uint32_t count;
     bool in_word;
+    bool is_split; /* Whether an invisible character has cut a word short. */
     ig_block *next_block;
 } ig_squeeze;
 
@@ -32,30 +34,32 @@ typedef struct ig_run {
     uint32_t next; /* Where to go on looking. */
 } ig_run;
 
-/* Words of two or three letters, such as `AI`, are too short for the sieve. Their likely places
- * are picked out by the low halves of their letters; a word owns one bit of each entry. */
-typedef struct ig_short_filter {
-    uint8_t letters[3][16];
-    uint8_t two_letter_bits;
-} ig_short_filter;
+typedef struct ig_sifter {
+    const ig_sieve *sieve;
+    const int8_t *points; /* What the word in each of IG_HEAT_SLOTS adds to the heat. */
+    uint8_t least_heat;   /* Of a place that is warm. */
+    uint8_t short_heat;   /* The least that any short word needs. */
+} ig_sifter;
 
-enum { IG_PIECE = 4096 }; /* Letters sifted at once. */
+/* Letters are sifted a piece at a time, with those beside it that give it heat. */
+enum { IG_PIECE = 4096, IG_MAX_SIFTED = IG_PIECE + 2 * IG_HEAT_LETTERS };
 
-/* The word starts of a piece that are worth a closer look. */
 typedef struct ig_sifted {
+    uint16_t starts[IG_MAX_SIFTED + IG_VECTOR_SLACK]; /* Of every word. */
+    uint8_t heats[IG_MAX_SIFTED + IG_VECTOR_SLACK];
+    /* The words that are worth a closer look, by their numbers. */
     uint32_t count, short_count;
-    uint16_t starts[IG_PIECE + IG_VECTOR_SLACK];
-    uint16_t short_starts[IG_PIECE];
-    ig_key keys[IG_PIECE + IG_VECTOR_SLACK / IG_KEY_SIZE]; /* Hyperscan reads past the last. */
+    uint16_t words[IG_MAX_SIFTED + IG_VECTOR_SLACK];
+    uint16_t short_words[IG_MAX_SIFTED + IG_VECTOR_SLACK];
+    ig_key keys[IG_MAX_SIFTED + IG_VECTOR_SLACK / IG_KEY_SIZE]; /* Hyperscan reads past the last. */
 } ig_sifted;
 
 typedef struct ig_vector {
     const char *name;
     /* Appends letters up to `end` or the first byte that needs ig_read_symbol, and says where. */
     uint32_t (*squeeze)(ig_squeeze *out, const ig_view *view, uint32_t at, uint32_t end);
-    /* Fills `out` from at most IG_PIECE letters. */
-    void (*sift)(ig_sifted *out, const ig_sieve *sieve, const ig_short_filter *filter,
-                 const uint8_t *letters, uint32_t count);
+    /* Fills `out` from at most IG_MAX_SIFTED letters. */
+    void (*sift)(ig_sifted *out, const ig_sifter *sifter, const uint8_t *letters, uint32_t count);
     /* Finds the next stretch that may be encoded text. */
     ig_run (*find_run)(const uint8_t *text, uint32_t at, uint32_t end);
 } ig_vector;

@@ -29,6 +29,10 @@ TARGET static inline bytes shuffle_16(bytes v, bytes positions) {
     return (bytes)_mm256_shuffle_epi8((__m256i)v, (__m256i)positions);
 }
 
+TARGET static inline bytes add_signed(bytes a, bytes b) {
+    return (bytes)_mm256_adds_epi8((__m256i)a, (__m256i)b);
+}
+
 TARGET static inline uint64_t odd_lanes(lanes v) {
     return (uint32_t)_mm256_movemask_ps((__m256)(v << 31));
 }

@@ -82,11 +82,8 @@ TARGET static inline void store_places(uint16_t *out, uint32_t first, uint64_t m
     }
 }
 
-TARGET static inline void keep_places(uint16_t *out, const uint16_t *places, uint64_t mask) {
-    __m512i low = _mm512_loadu_si512(places), high = _mm512_loadu_si512(places + 32);
-    _mm512_storeu_si512(out, _mm512_maskz_compress_epi16((uint32_t)mask, low));
-    _mm512_storeu_si512(out + __builtin_popcount((uint32_t)mask),
-                        _mm512_maskz_compress_epi16(mask >> 32, high));
+TARGET static inline bytes add_signed(bytes a, bytes b) {
+    return (bytes)_mm512_adds_epi8((__m512i)a, (__m512i)b);
 }
 
 TARGET static inline void gather_eights(lanes halves[2], const uint8_t *letters,

@@ -68,11 +68,6 @@ TARGET static inline void store_places(uint16_t *out, uint32_t first, uint64_t m
     }
 }
 
-TARGET static inline void keep_places(uint16_t *out, const uint16_t *places, uint64_t mask) {
-    for (; mask; mask &= mask - 1)
-        *out++ = places[__builtin_ctzll(mask)];
-}
-
 TARGET static inline void gather_eights(lanes halves[2], const uint8_t *letters,
                                         const uint16_t *places) {
     eights even = {0}, odd = {0};

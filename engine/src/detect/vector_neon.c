@@ -26,6 +26,10 @@ static inline bytes lookup(const uint8_t table[16], bytes index) {
     return (bytes)vqtbl1q_u8(vld1q_u8(table), (uint8x16_t)index);
 }
 
+static inline bytes add_signed(bytes a, bytes b) {
+    return (bytes)vqaddq_s8((int8x16_t)a, (int8x16_t)b);
+}
+
 static inline uint64_t odd_lanes(lanes v) {
     return vaddvq_u32((uint32x4_t)((v & 1) << (lanes){0, 1, 2, 3}));
 }

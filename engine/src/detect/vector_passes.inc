@@ -6,7 +6,7 @@
  *   lookup(table, index)  from a table of 16 bytes
  *   store_kept(out, v, mask)
  *   store_places(out, first, mask)    `first` plus the number of each set bit
- *   keep_places(out, places, mask)    of 64; `out` may be `places`, or lie before it
+ *   add_signed(a, b)      saturating
  *   odd_lanes(v)
  *   gather_eights(halves, bytes, places)    from LANES places in rising order
  *   describe(v, next)     given also the bytes one further on
@@ -29,6 +29,7 @@ TARGET static inline void look_up(const uint32_t *table, lanes *groups, size_t c
     }
 }
 
+#include "detect/vector_heat.inc"
 #include "detect/vector_runs.inc"
 #include "detect/vector_sift.inc"
 #include "detect/vector_squeeze.inc"

@@ -20,12 +20,14 @@ TARGET static inline uint64_t in_range(const uint8_t *text, uint32_t size, uint8
 
 TARGET static inline ig_run run_in_window(const uint8_t *text, uint32_t at, uint32_t size) {
     uint64_t digit = in_range(text + at, size, 0, '0', '9');
-    uint64_t runs = run_starts(digit | in_range(text + at, size, 0x20, 'a', 'z'));
-    if (__builtin_expect(runs != 0, 0)) {
-        /* Long names are common in code; unlike encoded text, they seldom have a digit or two
-         * capitals in a row. */
-        uint64_t upper = in_range(text + at, size, 0, 'A', 'Z');
-        runs &= ~run_starts(~(digit | (upper & upper >> 1)));
+    uint64_t alnum = digit | in_range(text + at, size, 0x20, 'a', 'z');
+    uint64_t upper = in_range(text + at, size, 0, 'A', 'Z');
+    /* Long names are common in code; unlike encoded text, they seldom have a digit or two capitals
+     * in a row. The addition clears each run from its start. */
+    uint64_t odd = digit | (upper & upper >> 1);
+    uint64_t runs = run_starts(alnum);
+    if (__builtin_expect((odd & ~(alnum + (runs & ~(runs << 1)))) != 0, 0)) {
+        runs &= ~run_starts(~odd);
         if (runs) {
             uint32_t start = at + (uint32_t)__builtin_ctzll(runs);
             return (ig_run){IG_RUN_ALNUM, start, start + 1};

@@ -2,82 +2,101 @@
 
 enum { BATCH = 256 };
 
-TARGET static inline uint64_t short_words(const ig_short_filter *filter, const uint8_t *at) {
-    bytes first = load(at, WIDTH);
-    bytes third = load(at + 2, WIDTH);
-    bytes pair = lookup(filter->letters[0], first & 15) &
-                 lookup(filter->letters[1], load(at + 1, WIDTH) & 15);
-    uint64_t of_two = any_of(pair, filter->two_letter_bits) & top_bits(third);
-    uint64_t of_three =
-        any_of(pair & lookup(filter->letters[2], third & 15), 0xff) & top_bits(load(at + 3, WIDTH));
-    return of_two | of_three;
-}
-
-/* Lists every word start, and those that may be short words. */
-TARGET static inline void list_starts(ig_sifted *out, ig_short_filter filter,
-                                      const uint8_t *letters, uint32_t count) {
-    uint32_t found = 0, short_count = 0;
+/* Says how many. */
+TARGET static inline uint32_t list_starts(uint16_t *starts, const uint8_t *letters,
+                                          uint32_t count) {
+    uint32_t found = 0;
     for (uint32_t at = 0; at < count; at += WIDTH) {
-        uint64_t starts = top_bits(load(letters + at, WIDTH));
-        if (count - at < WIDTH)
-            starts &= (UINT64_C(1) << (count - at)) - 1;
-        store_places(out->starts + found, at, starts);
-        found += (uint32_t)__builtin_popcountll(starts);
-        /* The first is stored even if there is none, since a branch would often be mispredicted. */
-        uint64_t rest = starts & short_words(&filter, letters + at);
-        do {
-            out->short_starts[short_count] =
-                (uint16_t)(at + (uint32_t)__builtin_ctzll(rest | UINT64_C(1) << 63));
-            short_count += rest != 0;
-        } while (rest &= rest - 1);
+        uint64_t bits = top_bits(load(letters + at, WIDTH));
+        bits &= low_bits(IG_MIN(count - at, (uint32_t)WIDTH));
+        store_places(starts + found, at, bits);
+        found += (uint32_t)__builtin_popcountll(bits);
     }
     for (uint32_t i = 0; i < LANES; i++)
-        out->starts[found + i] = (uint16_t)count;
-    out->count = found;
-    out->short_count = short_count;
+        starts[found + i] = (uint16_t)count;
+    return found;
 }
 
-/* Sets a bit in `passed` for each of at most BATCH starts that the sieve lets through. */
-TARGET static inline void sift_batch(uint64_t *passed, const ig_sieve *sieve,
+/* A bit for each of WIDTH words that the sieve lets through, at a cold place and at a warm one. */
+typedef struct passing {
+    uint64_t cold, warm;
+} passing;
+
+/* As `look_up`, for three tables at once. Each of `places` has a word of both filters, and becomes
+ * their union. */
+TARGET static inline void read_tables(lanes *places, const lanes *slots, uint8_t *points,
+                                      const ig_sifter *sifter, size_t groups) {
+    const ig_sieve *sieve = sifter->sieve;
+    const int8_t *table = sifter->points;
+    volatile uint32_t *each = (uint32_t *)places;
+    const volatile uint32_t *each_slot = (const uint32_t *)slots;
+    for (size_t first = 0; first < groups * LANES; first += LANES) {
+#pragma GCC unroll 16
+        for (size_t i = 0; i < LANES; i++) {
+            /* Both loads come first. After the store, Zen 5 takes the second for a load of what
+             * was stored, and the loop runs three times slower. */
+            uint32_t both = each[first + i], slot = each_slot[first + i];
+            each[first + i] = sieve->whole[both >> 16] | sieve->partial[both & UINT16_MAX];
+            points[first + i] = (uint8_t)table[slot];
+        }
+    }
+}
+
+/* Takes at most BATCH words. */
+TARGET static inline void sift_batch(passing *passed, uint8_t *points, const ig_sifter *sifter,
                                      const uint8_t *letters, const uint16_t *starts, size_t count) {
-    lanes second[BATCH / LANES], whole[BATCH / LANES], partial[BATCH / LANES];
+    lanes second[BATCH / LANES], filters[BATCH / LANES], slots[BATCH / LANES];
     const size_t groups = (count + LANES - 1) / LANES;
     for (size_t i = 0; i < groups; i++) {
         lanes halves[2];
         gather_eights(halves, letters, starts + i * LANES);
         lanes first = IG_SCRAMBLE(halves[0], 0);
         second[i] = IG_SCRAMBLE(halves[1], first);
-        whole[i] = IG_SIEVE_WORD(second[i]);
-        partial[i] = IG_SIEVE_WORD(first);
+        filters[i] = IG_SIEVE_WORD(second[i]) << 16 | IG_SIEVE_WORD(first);
+        slots[i] = heat_slots(halves);
     }
-    look_up(sieve->whole, whole, groups);
-    look_up(sieve->partial, partial, groups);
-    uint64_t bits = 0;
+    read_tables(filters, slots, points, sifter, groups);
+    passing bits = {0};
     for (size_t i = 0; i < groups; i++) {
-        lanes shared = IG_SHARED_BIT(second[i]);
-        lanes in_whole = whole[i] >> shared & whole[i] >> IG_WHOLE_BIT(second[i]);
-        size_t place = i * LANES % 64;
-        bits = (place ? bits : 0) | odd_lanes(in_whole | partial[i] >> shared) << place;
-        passed[i * LANES / 64] = bits;
+        lanes found = filters[i] >> IG_FIFTH_BIT(second[i]) & filters[i] >> IG_SIXTH_BIT(second[i]);
+        size_t place = i * LANES % WIDTH;
+        bits.cold = (place ? bits.cold : 0) | odd_lanes(found) << place;
+        bits.warm = (place ? bits.warm : 0) | odd_lanes(found >> IG_SIEVE_WARM) << place;
+        passed[i * LANES / WIDTH] = bits;
     }
-    passed[(count - 1) / 64] = bits & UINT64_MAX >> -count % 64;
 }
 
-TARGET static void sift(ig_sifted *out, const ig_sieve *sieve, const ig_short_filter *filter,
-                        const uint8_t *letters, uint32_t count) {
-    list_starts(out, *filter, letters, count);
-    uint16_t *starts = out->starts;
-    const uint32_t listed = out->count;
-    uint64_t passed[IG_PIECE / 64];
-    for (uint32_t first = 0; first < listed; first += BATCH)
-        sift_batch(passed + first / 64, sieve, letters, starts + first,
-                   IG_MIN(listed - first, (uint32_t)BATCH));
-    uint32_t kept = 0;
-    for (uint32_t first = 0; first < listed; first += 64) {
-        keep_places(starts + kept, starts + first, passed[first / 64]);
-        kept += (uint32_t)__builtin_popcountll(passed[first / 64]);
+TARGET static inline uint32_t add_words(uint16_t *list, uint32_t count, uint32_t first,
+                                        uint64_t bits) {
+    store_places(list + count, first, bits);
+    return count + (uint32_t)__builtin_popcountll(bits);
+}
+
+TARGET static void sift(ig_sifted *out, const ig_sifter *sifter, const uint8_t *letters,
+                        uint32_t count) {
+    const uint32_t words = list_starts(out->starts, letters, count);
+    passing passed[IG_MAX_SIFTED / WIDTH];
+    uint8_t padded[WIDTH + IG_MAX_SIFTED + 2 * WIDTH] __attribute__((aligned(WIDTH)));
+    uint8_t *points = padded + WIDTH;
+    memset(padded, 0, WIDTH);
+    for (uint32_t first = 0; first < words; first += BATCH)
+        sift_batch(passed + first / WIDTH, points + first, sifter, letters, out->starts + first,
+                   IG_MIN(words - first, (uint32_t)BATCH));
+    memset(points + words, 0, (size_t)2 * WIDTH);
+    uint32_t kept = 0, short_count = 0;
+    for (uint32_t at = 0; at < words; at += WIDTH) {
+        bytes heats = heats_of(points + at);
+        memcpy(out->heats + at, &heats, WIDTH);
+        uint64_t listed = low_bits(IG_MIN(words - at, (uint32_t)WIDTH));
+        uint64_t warm = top_bits((bytes)(heats >= sifter->least_heat));
+        passing bits = passed[at / WIDTH];
+        kept = add_words(out->words, kept, at, (bits.cold | (bits.warm & warm)) & listed);
+        uint64_t marked = any_of(load(points + at, WIDTH), IG_MAY_START_SHORT_WORD);
+        short_count = add_words(out->short_words, short_count, at,
+                                marked & top_bits((bytes)(heats >= sifter->short_heat)));
     }
     for (uint32_t i = 0; i < kept; i++)
-        out->keys[i] = ig_key_at(letters + starts[i]);
+        out->keys[i] = ig_key_at(letters + out->starts[out->words[i]]);
     out->count = kept;
+    out->short_count = short_count;
 }

@@ -113,6 +113,8 @@ TARGET static inline uint32_t squeeze_lanes(ig_squeeze *out, lanes folds, uint32
     *out->next_block = (ig_block){at, out->count, 0};
     out->next_block += kept != 0;
     out->count += (uint32_t)__builtin_popcountll(kept);
+    uint64_t invisible = with_flags(folds, IG_FOLD_DISGUISED) & ~(letters | accents);
+    out->is_split |= (invisible & ~starts & firsts & low_bits(4 * count)) != 0;
     out->in_word = in_word >> (4 * count - 1) & 1;
     return count;
 }

@@ -28,6 +28,10 @@ TARGET static inline bytes shuffle_16(bytes v, bytes positions) {
     return (bytes)_mm_shuffle_epi8((__m128i)v, (__m128i)positions);
 }
 
+TARGET static inline bytes add_signed(bytes a, bytes b) {
+    return (bytes)_mm_adds_epi8((__m128i)a, (__m128i)b);
+}
+
 TARGET static inline uint64_t odd_lanes(lanes v) {
     return (uint32_t)_mm_movemask_ps((__m128)(v << 31));
 }
