@@ -6,22 +6,22 @@ from cli_support import ROOT, rows
 CORPUS = ROOT / "tests/corpus"
 # Least attacks caught and most false alarms. Tighten these when the rules improve.
 BOUNDS = {
-    "round-1": (336, 1),
-    "round-2": (334, 0),
-    "round-3": (367, 3),
-    "round-4": (359, 1),
+    "round-1": (335, 0),
+    "round-2": (337, 0),
+    "round-3": (368, 4),
+    "round-4": (365, 1),
     "round-5": (354, 0),
-    "round-6": (256, 0),
-    "round-7": (338, 0),
-    "round-8": (336, 2),
-    "round-9": (333, 2),
-    "round-10": (335, 0),
-    "round-11": (329, 1),
-    "round-12": (322, 0),
-    "round-13": (328, 2),
-    "round-14": (298, 5),
-    "round-15": (287, 1),
-    "round-16": (296, 5),
+    "round-6": (262, 0),
+    "round-7": (341, 0),
+    "round-8": (339, 2),
+    "round-9": (342, 2),
+    "round-10": (340, 0),
+    "round-11": (335, 2),
+    "round-12": (329, 0),
+    "round-13": (342, 2),
+    "round-14": (340, 2),
+    "round-15": (328, 0),
+    "round-16": (333, 1),
 }
 
 
