@@ -12,7 +12,7 @@ TARGET static inline uint32_t list_starts(uint16_t *starts, const uint8_t *lette
         store_places(starts + found, at, bits);
         found += (uint32_t)__builtin_popcountll(bits);
     }
-    for (uint32_t i = 0; i < LANES; i++)
+    for (size_t i = 0; i < LANES; i++)
         starts[found + i] = (uint16_t)count;
     return found;
 }
