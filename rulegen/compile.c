@@ -85,7 +85,7 @@ static void add_match(tables *t, pattern *source, const word_lists *lists, uint8
     if (error_count() > errors)
         return;
     plan chosen = plan_pattern(t->graph, tree);
-    judge_plan(&chosen, source->where, least_heat);
+    judge_plan(&chosen, source->where, least_heat >= IG_WARM_HEAT);
     for (unsigned i = 0; i < chosen.triggers->len; i++) {
         ig_db_trigger *row = &g_array_index(chosen.triggers, planned_trigger, i).row;
         row->anchor += t->anchors->len;

@@ -8,7 +8,7 @@
 GHashTable *weights_new(void);
 /* Reads one line. The points of a term that is named twice add up. */
 void read_weight(rule_set *set, place where);
-/* Reads one line. So do those of words that share a slot. */
+/* The same for a .heat file, where the points of words that share a slot add up. */
 void read_word_heat(rule_set *set, place where);
 /* Fills an array of ig_db_bucket. */
 void compile_weights(GHashTable *weights, GArray *buckets);

@@ -47,7 +47,8 @@ int main(int argc, char **argv) {
     (void)setlocale(LC_CTYPE, "");
     options o = {0};
     const GOptionEntry entries[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &o.output, "Write the weights here", "FILE"},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &o.output, "Write the weights, or the heat, here",
+         "FILE"},
         {"background", 'b', 0, G_OPTION_ARG_FILENAME_ARRAY, &o.background,
          "Harmless events that must score low, and add no terms; may be repeated", "FILE"},
         {"heat", 0, 0, G_OPTION_ARG_FILENAME, &o.heat_of,
@@ -55,7 +56,7 @@ int main(int argc, char **argv) {
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &o.examples, NULL, "EXAMPLES..."},
         {0}};
     GOptionContext *context = g_option_context_new(NULL);
-    g_option_context_set_summary(context, "Fit the weights of terms to labelled events.");
+    g_option_context_set_summary(context, "Fit weights or heat to labelled events.");
     g_option_context_add_main_entries(context, entries, NULL);
     GError *error = NULL;
     if (!g_option_context_parse(context, &argc, &argv, &error))

@@ -56,8 +56,14 @@ def test_a_pattern_is_tried_only_where_it_is_warm(compile_rule, excerpts, boat, 
 def test_heat_is_the_same_wherever_the_text_is_cut(compile_rule, injguard):
     compile_rule()
     # A piece ends after 4,096 letters, and a segment after 128 KiB.
-    lengths = [*range(5230, 5290), *range(130_400, 131_100, 9)]
-    tails = {" Scuttle and the ferry and tonight. ": 1, " Scuttle and the ferry. ": 0}
+    lengths = [*range(4950, 5290, 3), *range(130_400, 131_100, 9)]
+    long = " internationalisation" * 10
+    tails = {
+        " Scuttle and the ferry and tonight. ": 1,
+        " Scuttle and the ferry. ": 0,
+        f" Scuttle{long} ferry. ": 1,
+        f" The ferry{long} scuttle. ": 1,
+    }
     for tail, count in tails.items():
         texts = [(COLD * 8000)[:length] + ". Museum." + tail + COLD * 50 for length in lengths]
         events = "".join(json.dumps({"result": text}) + "\n" for text in texts)

@@ -59,7 +59,7 @@ static void expect_agreement(size_t end) {
     for (size_t i = 0; ig_vector_at(i); i++) {
         reduce(&fast, ig_vector_at(i), &fast_asides, &view, (uint32_t)end);
         if (fast.out.count != plain.out.count || fast.out.is_split != plain.out.is_split ||
-            memcmp(fast.out.letters, plain.out.letters, plain.out.count + 1) != 0 ||
+            memcmp(fast.out.letters, plain.out.letters, plain.out.count + IG_WORD_LETTERS) != 0 ||
             !ig_text_equal(ig_buffer_text(&fast_asides), ig_buffer_text(&plain_asides)) ||
             !notes_agree(0))
             fail_on(ig_vector_at(i), (ig_text){text.data, end});

@@ -9,7 +9,7 @@
 
 enum {
     IG_HEAT_WORDS = 12,    /* The longest run. */
-    IG_HEAT_LETTERS = 128, /* Enough to hold one, unless its words are very long. */
+    IG_HEAT_LETTERS = 384, /* The most of one that is seen beyond a piece. */
     IG_BASE_POINTS = 4,    /* Of every word, so that text in unknown words is warm. */
     IG_WARM_HEAT = 32,     /* Colder places meet a sieve with fewer literals. */
     IG_HEAT_ORDER = 16,

@@ -85,7 +85,8 @@ void ig_letters_add(ig_letters *letters, const ig_view *view, uint32_t at, uint3
             at = add_symbols(letters, at, end);
     }
     letters->stop = at;
-    out->letters[out->count] = IG_WORD_START;
+    /* Heat looks a few letters on, so what an earlier text left there must go. */
+    memcpy(out->letters + out->count, (uint8_t[sizeof(uint64_t)]){IG_WORD_START}, sizeof(uint64_t));
 }
 
 uint32_t ig_letters_carry(ig_letters *letters, uint32_t gone) {

@@ -104,15 +104,19 @@ static bool is_split(const ig_matcher *m, ig_span match) {
     return false;
 }
 
+static bool is_in_centre(const ig_reading *known, uint32_t at) {
+    return at >= known->centre.start && at < known->centre.end;
+}
+
+/* The rest of the match is not known yet, so an invisible character anywhere may have split it. */
 bool ig_is_known_below(const ig_matcher *m, ig_span phrase, int32_t least_score) {
-    const ig_reading *known = &m->passages->readings[false];
-    return phrase.start >= known->centre.start && phrase.start < known->centre.end &&
-           known->best.score < least_score && !m->letters->out.is_split && !is_split(m, phrase);
+    return is_in_centre(&m->passages->readings[false], phrase.start) && !m->letters->out.is_split &&
+           !ig_may_score(m, phrase, least_score);
 }
 
 bool ig_may_score(const ig_matcher *m, ig_span match, int32_t least_score) {
     const ig_reading *known = &m->passages->readings[false];
-    if (match.start >= known->centre.start && match.start < known->centre.end)
+    if (is_in_centre(known, match.start))
         return known->best.score >= least_score || is_split(m, match);
     if (is_split(m, match))
         return true;
@@ -153,7 +157,7 @@ static ig_scored widened(const ig_matcher *m, ig_scored passage, bool backward) 
 
 static ig_scored best_passage(const ig_matcher *m, uint32_t at) {
     ig_reading *known = &m->passages->readings[m->rejoins];
-    if (at >= known->centre.start && at < known->centre.end)
+    if (is_in_centre(known, at))
         return known->best;
     ig_span centre = {ig_sentence_start(m, at + 1, IG_SENTENCE_WORDS / 2), 0};
     centre.end = ig_sentence_end(m, centre.start);

@@ -240,20 +240,35 @@ static void stream_keys(ig_layer *layer) {
     follow_hits(layer);
 }
 
+/* Widens a piece by the words that give it heat. */
+static ig_span with_neighbours(const ig_squeeze *out, ig_span piece) {
+    const uint32_t first = piece.start - IG_MIN(piece.start, (uint32_t)IG_HEAT_LETTERS);
+    const uint32_t last = IG_MIN(out->count, piece.end + IG_HEAT_LETTERS);
+    for (unsigned i = 0; i < IG_HEAT_WORDS && piece.start > first; i++) {
+        uint32_t word = ig_previous_word(out->letters, piece.start, first);
+        piece.start = word == UINT32_MAX ? first : word;
+    }
+    for (unsigned i = 0; i < IG_HEAT_WORDS && piece.end < last; i++) {
+        uint32_t word = ig_next_word(out->letters, piece.end, last);
+        piece.end = IG_MIN(word, last);
+    }
+    return piece;
+}
+
 static void sift_piece(ig_layer *layer) {
     ig_detector *detector = layer->detector;
     const ig_db *db = detector->db;
     const ig_squeeze *out = &layer->letters.out;
     ig_sifter *sifter = &detector->sifter;
     sifter->sieve = &db->sieves[takes_cues(layer) ? IG_SIEVE_ALL : IG_SIEVE_WITHOUT_CUES];
-    /* The pieces of a split word have no heat, so then every place counts as warm. */
+    /* The pieces of a split word have no heat, so from then on every place counts as warm. */
     bool needs_heat = !out->is_split && !detector->watcher.ignores_heat;
     sifter->least_heat = needs_heat ? IG_WARM_HEAT : 0;
     sifter->short_heat = needs_heat ? detector->short_heat : 0;
-    uint32_t first = layer->next_letter - IG_MIN(layer->next_letter, (uint32_t)IG_HEAT_LETTERS);
-    uint32_t end = IG_MIN(out->count, layer->piece_end + IG_HEAT_LETTERS);
-    layer->first_sifted = first;
-    detector->vector->sift(&detector->sifted, sifter, out->letters + first, end - first);
+    ig_span span = with_neighbours(out, (ig_span){layer->next_letter, layer->piece_end});
+    layer->first_sifted = span.start;
+    detector->vector->sift(&detector->sifted, sifter, out->letters + span.start,
+                           span.end - span.start);
 }
 
 void ig_layer_search(ig_layer *layer, uint32_t end) {
