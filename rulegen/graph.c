@@ -195,7 +195,7 @@ static uint32_t compile(graph *g, const pattern *tree, bool backward, uint32_t n
         break;
     case PATTERN_NOT:
         step = (ig_db_step){.kind = IG_STEP_NOT,
-                            .argument = graph_add(g, pattern_item(tree, 0), false, 0)};
+                            .argument = graph_add(g, pattern_item(tree, 0), tree->looks_back, 0)};
         break;
     case PATTERN_MATCH:
         report_error(tree->where, "use it once, outside groups, in a `with` or `unless` line",

@@ -24,6 +24,7 @@ typedef struct pattern {
     ig_db_step step;            /* For a gap or a mark. */
     struct pattern *simplified; /* For a list's entries, which many patterns share. */
     bool is_being_simplified;
+    bool looks_back; /* For a `!`. */
 } pattern;
 
 enum { MAX_GAP = 60 };

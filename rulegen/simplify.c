@@ -76,10 +76,24 @@ static pattern *simplify_choice(const pattern *tree, const word_lists *lists) {
     return choice->items->len == 1 ? pattern_item(choice, 0) : choice;
 }
 
+/* `!never ignore` means the word before. In `!you _`, it is the one that the gap takes. */
+static void add_look_back(pattern *sequence) {
+    if (sequence->items->len < 2 || pattern_item(sequence, 1)->kind == PATTERN_GAP)
+        return;
+    const pattern *first = pattern_item(sequence, 0);
+    if (first->kind != PATTERN_NOT || first->looks_back ||
+        pattern_item(first, 0)->kind != PATTERN_PHRASES)
+        return;
+    pattern *twin = g_memdup2(first, sizeof *first);
+    twin->looks_back = true;
+    g_ptr_array_insert(sequence->items, 0, twin);
+}
+
 static pattern *simplify_sequence(const pattern *tree, const word_lists *lists) {
     pattern *sequence = pattern_new(PATTERN_SEQUENCE, tree->where);
     for (unsigned i = 0; i < tree->items->len; i++)
         append(sequence, simplify_pattern(pattern_item(tree, i), lists));
+    add_look_back(sequence);
     return sequence->items->len == 1 ? pattern_item(sequence, 0) : sequence;
 }
 
