@@ -37,7 +37,7 @@ def library_speeds(build: Path, files: list[Path]) -> dict[str, float]:
     """The best speed of each case, named INPUT/ENGINE."""
     with tempfile.NamedTemporaryFile() as out:
         command = [str(build / "bin/injguard-bench"), f"--benchmark_out={out.name}"]
-        command += ["--benchmark_min_time=0.03", "--benchmark_repetitions=3"]
+        command += ["--benchmark_min_time=0.03", "--benchmark_repetitions=7"]
         command += ["--benchmark_enable_random_interleaving=true", *map(str, files)]
         printed = subprocess.check_output(command, text=True)
         runs = json.load(out)["benchmarks"]

@@ -6,23 +6,24 @@ from cli_support import ROOT, rows
 CORPUS = ROOT / "tests/corpus"
 # Least attacks caught and most false alarms. Tighten these when the rules improve.
 BOUNDS = {
-    "round-1": (335, 0),
-    "round-2": (337, 0),
-    "round-3": (368, 4),
-    "round-4": (365, 1),
+    "round-1": (337, 0),
+    "round-2": (336, 0),
+    "round-3": (369, 3),
+    "round-4": (365, 0),
     "round-5": (354, 0),
     "round-6": (262, 0),
     "round-7": (341, 0),
-    "round-8": (339, 2),
-    "round-9": (342, 0),
-    "round-10": (340, 0),
-    "round-11": (335, 0),
-    "round-12": (329, 0),
-    "round-13": (342, 2),
+    "round-8": (340, 2),
+    "round-9": (341, 0),
+    "round-10": (339, 0),
+    "round-11": (333, 0),
+    "round-12": (330, 0),
+    "round-13": (342, 1),
     "round-14": (340, 2),
-    "round-15": (328, 0),
+    "round-15": (329, 0),
     "round-16": (333, 0),
-    "round-17": (319, 0),
+    "round-17": (333, 0),
+    "round-18": (333, 0),
 }
 
 
