@@ -225,7 +225,6 @@ static void open_rule(reader *r, place where, bool extends) {
     if (!r->category && !extends)
         report_error(where, "start the file with a line such as `category: Direct Override`",
                      "rule `%s` has no category", id);
-    r->set->alters_shipped |= known && known->where.is_shipped && !where.is_shipped;
     r->rule = known;
     if (!known) {
         r->rule = g_new(rule, 1);

@@ -49,7 +49,6 @@ void read_weight(rule_set *set, place where) {
         "write the points in a call, those in a result, and a term: `20 35 obey`";
     GHashTable *weights = set->weights;
     set->has_shipped_weights |= where.is_shipped;
-    set->alters_shipped |= !where.is_shipped;
     weight read;
     ig_term term;
     if (!take_points(&where, &read.points[IG_SIDE_CALL], help) ||
@@ -60,6 +59,7 @@ void read_weight(rule_set *set, place where) {
                      "this is not a term");
         return;
     }
+    set->alters_shipped |= !where.is_shipped && MAX(read.points[0], read.points[1]) > 0;
     read.key = ig_term_key(term);
     weight *known = g_hash_table_lookup(weights, &read);
     if (!known)
