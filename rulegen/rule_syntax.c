@@ -81,7 +81,7 @@ static void read_need(reader *r, place where) {
 static void read_least_score(reader *r, place where, ig_scoring scoring) {
     gint64 score = 0;
     if (!g_ascii_string_to_signed(where.at, 10, -MAX_SCORE, MAX_SCORE, &score, NULL))
-        report_error(where, "ordinary text scores about -60, and most attacks above 0",
+        report_error(where, "ordinary text scores about -70, and most attacks above 0",
                      "expected a number from -%d to %d", MAX_SCORE, MAX_SCORE);
     if (r->variant->scoring != IG_UNSCORED)
         report_error(where, "keep one of them", "this group has a `score` or a `floor` already");
