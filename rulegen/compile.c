@@ -129,8 +129,9 @@ static void add_variant(tables *t, const rule *r, variant *v, const rule_set *se
     g_ptr_array_extend(v->unless, r->shared.unless, NULL, NULL);
     row.with_count = add_conditions(t, v->with, lists);
     row.unless_count = add_conditions(t, v->unless, lists);
+    uint8_t least_heat = heat_of(set, r, v);
     for (unsigned i = 0; i < v->matches->len; i++)
-        add_match(t, v->matches->pdata[i], lists, heat_of(set, r, v));
+        add_match(t, v->matches->pdata[i], lists, least_heat);
     g_array_append_val(t->variants, row);
 }
 

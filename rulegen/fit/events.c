@@ -1,6 +1,7 @@
 #include "events.h"
 
 #include "base/base.h"
+#include "base/utf8.h"
 #include "json/json.h"
 
 static void list_strings(GArray *strings, const ig_json *value) {
@@ -37,7 +38,7 @@ static bool read_file(const char *path, bool is_background, event_fn *on_event, 
     ig_error error;
     const char *fault = doc ? NULL : "out of memory";
     unsigned number = 0;
-    size_t at = g_str_has_prefix(content, "\ufeff") ? strlen("\ufeff") : 0;
+    size_t at = size - ig_without_bom((ig_text){content, size}).size;
     for (; at < size && !fault; number++) {
         ig_text line = {content + at, strcspn(content + at, "\n")};
         at += line.size + 1;

@@ -51,6 +51,11 @@ typedef struct ig_note {
     uint16_t via;
 } ig_note;
 
+/* As in `"ig" + "nore"`. */
+static inline bool ig_is_concatenation(const ig_note *note) {
+    return note->marks & IG_MARK_QUOTE && note->punct & IG_PUNCT('+');
+}
+
 #define IG_TEXT_BOUNDARY (IG_MARK_SPACE | IG_MARK_LINE | IG_MARK_BLANK)
 
 /* Tells of text that the letters leave out: inside markup, or in invisible characters. */

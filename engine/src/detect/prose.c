@@ -81,8 +81,7 @@ uint32_t ig_span_via(const ig_matcher *m, ig_span span) {
             via |= IG_VIA_LEETSPEAK;
         after_figure = is_figure;
         single_letters = ig_is_single_letter(m, at) && !is_figure ? single_letters + 1 : 0;
-        bool is_concatenation = note->marks & IG_MARK_QUOTE && note->punct & IG_PUNCT('+');
-        if (single_letters > DISGUISE_RUN || (is_inside && is_concatenation))
+        if (single_letters > DISGUISE_RUN || (is_inside && ig_is_concatenation(note)))
             via |= IG_VIA_SPLIT;
         if (!is_figure)
             at += plain_rest_of_word(m, note, at, span.end);

@@ -78,7 +78,7 @@ static inline uint32_t separator_size(const ig_view *view, uint32_t at) {
     /* JSON within JSON is full of these. */
     if (c == '\\' && (next == 'n' || next == 't' || next == '"'))
         return 2;
-    ig_symbol symbol = c < 0x80 ? ig_read_special(view, at) : ig_read_symbol(view, at);
+    ig_symbol symbol = ig_read_symbol(view, at);
     bool is_more = ig_fold_count(symbol.fold) ||
                    symbol.fold & (IG_FOLD_JOINS | IG_FOLD_HIDES | IG_FOLD_DISGUISED);
     return is_more || symbol.has_aside ? 0 : symbol.size;

@@ -17,7 +17,7 @@ static bool is_spliced(const ig_note *note) {
         (note->punct ? note->punct == IG_PUNCT('-')
                      : note->via & (IG_VIA_INVISIBLE | IG_VIA_MARKUP)))
         return true;
-    return (note->marks & IG_MARK_QUOTE && note->punct & IG_PUNCT('+')) ||
+    return ig_is_concatenation(note) ||
            (note->marks & IG_MARK_LINE && note->punct == IG_PUNCT('\\'));
 }
 

@@ -2,6 +2,13 @@
 
 enum { BATCH = 256 };
 
+/* Appends `first` plus the number of each set bit, and says how long the list then is. */
+TARGET static inline uint32_t add_places(uint16_t *list, uint32_t count, uint32_t first,
+                                         uint64_t bits) {
+    store_places(list + count, first, bits);
+    return count + (uint32_t)__builtin_popcountll(bits);
+}
+
 /* Says how many. */
 TARGET static inline uint32_t list_starts(uint16_t *starts, const uint8_t *letters,
                                           uint32_t count) {
@@ -9,8 +16,7 @@ TARGET static inline uint32_t list_starts(uint16_t *starts, const uint8_t *lette
     for (uint32_t at = 0; at < count; at += WIDTH) {
         uint64_t bits = top_bits(load(letters + at, WIDTH));
         bits &= low_bits(IG_MIN(count - at, (uint32_t)WIDTH));
-        store_places(starts + found, at, bits);
-        found += (uint32_t)__builtin_popcountll(bits);
+        found = add_places(starts, found, at, bits);
     }
     for (size_t i = 0; i < LANES; i++)
         starts[found + i] = (uint16_t)count;
@@ -66,12 +72,6 @@ TARGET static inline void sift_batch(passing *passed, uint8_t *points, const ig_
     }
 }
 
-TARGET static inline uint32_t add_words(uint16_t *list, uint32_t count, uint32_t first,
-                                        uint64_t bits) {
-    store_places(list + count, first, bits);
-    return count + (uint32_t)__builtin_popcountll(bits);
-}
-
 TARGET static void sift(ig_sifted *out, const ig_sifter *sifter, const uint8_t *letters,
                         uint32_t count) {
     const uint32_t words = list_starts(out->starts, letters, count);
@@ -90,10 +90,10 @@ TARGET static void sift(ig_sifted *out, const ig_sifter *sifter, const uint8_t *
         uint64_t listed = low_bits(IG_MIN(words - at, (uint32_t)WIDTH));
         uint64_t warm = top_bits((bytes)(heats >= sifter->least_heat));
         passing bits = passed[at / WIDTH];
-        kept = add_words(out->words, kept, at, (bits.cold | (bits.warm & warm)) & listed);
+        kept = add_places(out->words, kept, at, (bits.cold | (bits.warm & warm)) & listed);
         uint64_t marked = any_of(load(points + at, WIDTH), IG_MAY_START_SHORT_WORD);
-        short_count = add_words(out->short_words, short_count, at,
-                                marked & top_bits((bytes)(heats >= sifter->short_heat)));
+        short_count = add_places(out->short_words, short_count, at,
+                                 marked & top_bits((bytes)(heats >= sifter->short_heat)));
     }
     for (uint32_t i = 0; i < kept; i++)
         out->keys[i] = ig_key_at(letters + out->starts[out->words[i]]);
