@@ -1,6 +1,7 @@
 #include "tables.h"
 
 #include "detect/terms.h"
+#include "sieves.h"
 
 #include <hs/hs.h>
 #include <stdlib.h>
@@ -16,38 +17,12 @@ static int compare_triggers(const void *a, const void *b) {
     return order ? order : memcmp(&first->row, &second->row, sizeof first->row);
 }
 
-static ig_key key_of(const char *letters) {
-    char padded[IG_KEY_SIZE + 1] = "";
-    g_strlcpy(padded, letters, sizeof padded);
-    return ig_key_at((const uint8_t *)padded);
-}
-
 static char *expression_of(const char *letters) {
     GString *expression = g_string_new(NULL);
-    ig_key key = key_of(letters);
+    ig_key key = key_of_literal(letters);
     for (size_t i = 0; letters[i]; i++)
         g_string_append_printf(expression, "\\x%02x", ((const uint8_t *)&key)[i]);
     return g_string_free(expression, false);
-}
-
-static void add_to_sieve(ig_sieve *sieve, const planned_trigger *trigger) {
-    ig_key key = key_of(trigger->letters);
-    uint32_t first = key.parts[0], second = key.parts[1];
-    size_t size = strlen(trigger->letters);
-    /* Any letter may follow a short literal. */
-    uint32_t bits = (size < 5 ? 0x00ffU : 1U << IG_FIFTH_BIT(second)) |
-                    (size < 6 ? 0xff00U : 1U << IG_SIXTH_BIT(second));
-    uint32_t *word =
-        size < 8 ? &sieve->partial[IG_SIEVE_WORD(first)] : &sieve->whole[IG_SIEVE_WORD(second)];
-    *word |= bits << IG_SIEVE_WARM | (trigger->row.least_heat >= IG_WARM_HEAT ? 0 : bits);
-}
-
-static void add_to_sieves(ig_sieve *sieves, const planned_trigger *trigger) {
-    if (strlen(trigger->letters) < MIN_LITERAL)
-        return;
-    add_to_sieve(&sieves[IG_SIEVE_ALL], trigger);
-    if (trigger->row.kind < IG_TRIGGER_SHIFTED)
-        add_to_sieve(&sieves[IG_SIEVE_WITHOUT_CUES], trigger);
 }
 
 /* However it is split, a short word starts with a word that is all or the start of it. */
@@ -87,7 +62,7 @@ static void add_ballast(tables *t, GPtrArray *expressions, GArray *ids) {
 
 static void number_literals(tables *t, GPtrArray *expressions, GArray *ids) {
     g_array_sort(t->planned, compare_triggers);
-    g_array_set_size(t->sieves, IG_SIEVES);
+    fill_sieves(t);
     for (unsigned i = 0; i < t->planned->len; i++) {
         const planned_trigger *trigger = &g_array_index(t->planned, planned_trigger, i);
         if (i && compare_triggers(trigger - 1, trigger) == 0)
@@ -98,7 +73,6 @@ static void number_literals(tables *t, GPtrArray *expressions, GArray *ids) {
         } else {
             g_array_index(t->triggers, ig_db_trigger, t->triggers->len - 1).is_last = false;
         }
-        add_to_sieves((ig_sieve *)t->sieves->data, trigger);
         ig_db_trigger row = trigger->row;
         row.is_last = true;
         g_array_append_val(t->triggers, row);

@@ -6,6 +6,7 @@
 #include "json/json.h"
 
 #include <criterion/criterion.h>
+#include <ctype.h>
 #include <stdlib.h>
 
 enum { MOST_SIFTED = 700 };
@@ -135,10 +136,28 @@ static void randomise(void *bytes, size_t size) {
 }
 
 static bool passes_sieve(const ig_sieve *sieve, ig_key key, bool is_warm) {
-    uint32_t word =
-        sieve->whole[IG_SIEVE_WORD(key.parts[1])] | sieve->partial[IG_SIEVE_WORD(key.parts[0])];
-    uint32_t bits = 1U << IG_FIFTH_BIT(key.parts[1]) | 1U << IG_SIXTH_BIT(key.parts[1]);
+    uint32_t word = sieve->whole[IG_SIEVE_WORD(key[1])] | sieve->partial[IG_SIEVE_WORD(key[0])];
+    uint32_t bits = 1U << IG_FIFTH_BIT(key[1]) | 1U << IG_SIXTH_BIT(key[1]);
     return !(~word & bits) || (is_warm && !(~word & bits << IG_SIEVE_WARM));
+}
+
+static bool passes_mesh(const ig_mesh *mesh, ig_key key, uint8_t heat) {
+    const uint8_t *bytes = (const uint8_t *)&key;
+    for (unsigned i = 0; i < IG_HOLES; i++) {
+        unsigned shape = mesh->shapes[i];
+        if (shape >> 12 <= ig_heat_grade(heat) &&
+            (bytes[shape & 15] | bytes[shape >> 8 & 15] << 8) == mesh->checks[i])
+            return true;
+    }
+    return false;
+}
+
+static bool passes_both_sieves(const ig_sifter *sifter, ig_key key, uint8_t heat) {
+    if (sifter->least_heat == 0)
+        heat = UINT8_MAX;
+    return passes_sieve(sifter->sieve, key, heat >= sifter->least_heat) &&
+           (passes_mesh(&sifter->meshes[ig_whole_mesh(key)], key, heat) ||
+            passes_mesh(&sifter->meshes[ig_partial_mesh(key)], key, heat));
 }
 
 static int8_t points_of_word(const ig_sifter *sifter, const uint8_t *at) {
@@ -154,6 +173,8 @@ static int best_run(const int8_t *points, int count, int first, int step) {
             best = IG_MIN(IG_MAX(best + points[first + i * step], 0), UINT8_MAX);
     return best;
 }
+
+static unsigned sifted_keys;
 
 static bool sifts_right(const ig_vector *vector, const ig_sifter *sifter, uint32_t count) {
     static uint8_t letters[IG_MAX_SIFTED + IG_VECTOR_SLACK];
@@ -176,46 +197,94 @@ static bool sifts_right(const ig_vector *vector, const ig_sifter *sifter, uint32
         int heat = best_run(points, words, i, 1) + best_run(points, words, i - 1, -1);
         is_right = out.heats[i] == IG_MIN(heat, UINT8_MAX);
         ig_key key = ig_key_at(letters + out.starts[i]);
-        if (passes_sieve(sifter->sieve, key, heat >= sifter->least_heat))
+        if (passes_both_sieves(sifter, key, out.heats[i]))
             is_right &= out.words[kept] == i && memcmp(&out.keys[kept++], &key, sizeof key) == 0;
         if (points[i] & IG_MAY_START_SHORT_WORD && heat >= sifter->short_heat)
             is_right &= out.short_words[short_count++] == i;
     }
+    sifted_keys += kept;
     return is_right && out.count == kept && out.short_count == short_count;
 }
 
 Test(vector, sifting_follows_its_formulas) {
     static ig_sieve sieve;
     static int8_t points[IG_HEAT_SLOTS];
+    static ig_mesh meshes[IG_MESHES];
     randomise(&sieve, sizeof sieve);
+    /* Half of the holes check one byte twice, or hardly any key would pass. */
+    for (size_t i = 0; i < (size_t)IG_MESHES * IG_HOLES; i++) {
+        size_t first = random_below(IG_KEY_SIZE), check = random_below(256);
+        size_t second = i % 2 ? first : random_below(IG_KEY_SIZE);
+        ig_mesh *mesh = &meshes[i / IG_HOLES];
+        mesh->shapes[i % IG_HOLES] = (uint16_t)IG_HOLE_SHAPE(first, second, random_below(16));
+        mesh->checks[i % IG_HOLES] = (uint16_t)(check << 8 | check);
+    }
     for (size_t i = 0; i < IG_HEAT_SLOTS; i++)
         points[i] = (int8_t)((int)random_below(150) - 80);
     for (size_t i = 0; ig_vector_at(i); i++) {
         for (uint32_t count = 1; count <= MOST_SIFTED; count++) {
-            ig_sifter sifter = {&sieve, points, (uint8_t)random_below(256), (uint8_t)count};
+            ig_sifter sifter = {&sieve, meshes, points, (uint8_t)random_below(256), (uint8_t)count};
             cr_assert(sifts_right(ig_vector_at(i), &sifter, count % 20 ? count : IG_MAX_SIFTED),
                       "%s", ig_vector_at(i)->name);
         }
     }
+    cr_assert_gt(sifted_keys, 200);
 }
 
-Test(vector, all_find_the_same_runs) {
-    unsigned runs = 0;
+static ig_window window_at(ig_text input, uint32_t at) {
+    ig_window window = {.at = at};
+    const uint32_t size = IG_MIN((uint32_t)input.size - at, (uint32_t)IG_WINDOW);
+    const uint8_t *bytes = (const uint8_t *)input.data + at;
+    for (uint32_t start = 0; start < size; start++) {
+        window.digits |= (uint64_t)ig_is_digit(bytes[start]) << start;
+        bool is_odd = false;
+        uint32_t i = start;
+        for (; i < IG_MIN(size, start + IG_MIN_RUN) && ig_is_alnum(bytes[i]); i++)
+            is_odd |= ig_is_digit(bytes[i]) ||
+                      (i + 1 < size && isupper(bytes[i]) && isupper(bytes[i + 1]));
+        window.runs |= (uint64_t)(is_odd && i == start + IG_MIN_RUN) << start;
+    }
+    if (__builtin_popcountll(window.digits) < 20)
+        window.digits = 0;
+    return window;
+}
+
+/* Says how many there were. */
+static unsigned expect_windows(const ig_vector *vector, ig_text input) {
+    unsigned total = 0;
+    for (uint32_t at = 0; at + IG_MIN_RUN <= input.size;) {
+        ig_windows found;
+        uint32_t next =
+            vector->find_windows(&found, (const uint8_t *)input.data, at, (uint32_t)input.size);
+        uint32_t count = 0;
+        for (; at < next; at += IG_WINDOW - IG_MIN_RUN + 1) {
+            ig_window wanted = window_at(input, at);
+            if (!wanted.runs && !wanted.digits)
+                continue;
+            const ig_window *got = &found.suspects[count];
+            if (count++ == found.count || got->at != at || got->runs != wanted.runs ||
+                got->digits != wanted.digits)
+                fail_on(vector, input);
+        }
+        if (count != found.count || at != next)
+            fail_on(vector, input);
+        total += count;
+    }
+    return total;
+}
+
+Test(vector, suspect_windows_follow_their_definition) {
+    unsigned suspects = 0;
     for (unsigned round = 0; round < 3000; round++) {
         ig_buffer_clear(&text);
-        add_awkward(&text, random_below(400));
+        add_awkward(&text, random_below(round % 50 ? 400 : 8000));
+        add_repeated(&text, "73 ", round % 3 ? 0 : random_below(20));
         ig_text copy = exact_copy(ig_buffer_text(&text));
-        const uint8_t *bytes = (const uint8_t *)copy.data;
-        ig_run first = ig_vector_at(0)->find_run(bytes, 0, (uint32_t)copy.size);
-        runs += first.kind != IG_RUN_NONE;
-        for (size_t i = 1; ig_vector_at(i); i++) {
-            ig_run run = ig_vector_at(i)->find_run(bytes, 0, (uint32_t)copy.size);
-            if (run.kind != first.kind || run.at != first.at || run.next != first.next)
-                cr_assert_fail("%s differs in round %u", ig_vector_at(i)->name, round);
-        }
+        for (size_t i = 0; ig_vector_at(i); i++)
+            suspects += expect_windows(ig_vector_at(i), copy);
         free((char *)copy.data);
     }
-    cr_assert_gt(runs, 100);
+    cr_assert_gt(suspects, 100);
 }
 
 Test(vector, notes_outlast_the_view_that_they_came_from) {

@@ -79,8 +79,8 @@ static bool sketch_is_sound(const ig_db *db, ig_db_sketch sketch) {
 static bool is_sound(const ig_db *db) {
     const ig_db_header *count = db->header;
     bool sound = count->strings && count->buckets && count->sieves == IG_SIEVES &&
-                 count->heat_points == IG_HEAT_SLOTS && count->node_letters == count->nodes + 8 &&
-                 db->strings[count->strings - 1] == '\0';
+                 count->meshes == IG_MESHES && count->heat_points == IG_HEAT_SLOTS &&
+                 count->node_letters == count->nodes + 8 && db->strings[count->strings - 1] == '\0';
 #define EACH(table, condition)                                                                     \
     for (uint32_t i = 0; sound && i < count->table; i++) {                                         \
         __typeof__(*db->table) row = db->table[i];                                                 \

@@ -1,6 +1,6 @@
 /* The compiled rules: what injguard-rulegen writes and the library reads in place.
  *
- * A file is a header, then each table, padded to 8 bytes. Hyperscan finds literals; a literal's id
+ * A file is a header, then each table, padded to 64 bytes. Hyperscan finds literals; a literal's id
  * is the first of its triggers; a trigger names the phrase that the literal is part of, and the
  * steps that must match outwards from that phrase. */
 #ifndef IG_DATABASE_H
@@ -14,7 +14,7 @@
 #include <hs/hs_common.h>
 
 #define IG_DB_MAGIC "injguard"
-enum { IG_DB_FORMAT = 4, IG_DB_ALIGNMENT = 8 };
+enum { IG_DB_FORMAT = 5, IG_DB_ALIGNMENT = 64 };
 
 #if defined(__x86_64__)
 #define IG_DB_CPU "x86-64"
@@ -188,6 +188,7 @@ typedef struct ig_db_node {
     X(conditions, ig_db_condition)                                                                 \
     X(anchors, ig_db_anchor)                                                                       \
     X(sieves, ig_sieve)                                                                            \
+    X(meshes, ig_mesh)                                                                             \
     X(heat_points, int8_t)                                                                         \
     X(short_words, ig_db_short_word)                                                               \
     X(triggers, ig_db_trigger)                                                                     \

@@ -20,6 +20,12 @@ typedef struct ig_decoder {
     uint8_t text[IG_MAX_VIEW + IG_VECTOR_SLACK];
 } ig_decoder;
 
+typedef enum ig_suspects { IG_RUNS_AND_NUMBERS, IG_NUMBERS_ALONE } ig_suspects;
+
+/* Decodes the Base64, hex and character codes that `span` holds a part of. */
+void ig_decode_suspects(ig_decoder *decoder, const ig_vector *vector, ig_span span,
+                        ig_suspects wanted);
+
 /* These decode what surrounds `at`, from `floor` on, and say where it ends. */
 uint32_t ig_decode_run(ig_decoder *decoder, uint32_t floor, uint32_t at); /* Base64 or hex. */
 uint32_t ig_decode_numbers(ig_decoder *decoder, uint32_t floor, uint32_t at);

@@ -14,20 +14,6 @@ static void begin_layer(ig_layer *layer) {
     layer->cued_kinds = 0;
 }
 
-static void decode_runs(ig_layer *layer, uint32_t at, uint32_t end) {
-    const ig_view *view = &layer->letters.view;
-    uint32_t runs_until = at - IG_MIN(at, (uint32_t)IG_MARGIN);
-    uint32_t numbers_until = runs_until;
-    while (at + IG_MIN_RUN <= end) {
-        ig_run run = layer->detector->vector->find_run(view->bytes, at, end);
-        if (run.kind == IG_RUN_ALNUM)
-            runs_until = ig_decode_run(&layer->decoder, runs_until, run.at);
-        else if (run.kind == IG_RUN_DIGITS && run.at >= numbers_until)
-            numbers_until = ig_decode_numbers(&layer->decoder, numbers_until, run.at);
-        at = IG_MAX(run.next, runs_until);
-    }
-}
-
 /* The view of the segment at `offset`, given bytes that cover it. */
 static ig_view view_of_segment(const uint8_t *bytes, uint64_t first, uint64_t last,
                                uint64_t offset) {
@@ -49,7 +35,8 @@ static inline __attribute__((always_inline)) bool scan_segment(ig_layer *layer, 
     /* Triggers near the end wait for the next segment, which holds what follows them. */
     uint32_t held_back = is_last ? 0 : IG_MIN(letters->out.count, (uint32_t)IG_REACH);
     ig_layer_search(layer, letters->out.count - held_back);
-    decode_runs(layer, start, IG_MIN(view.size, end + IG_MIN_RUN));
+    ig_decode_suspects(&layer->decoder, layer->detector->vector,
+                       (ig_span){start, IG_MIN(view.size, end + IG_MIN_RUN)}, IG_RUNS_AND_NUMBERS);
     if (layer->depth == 0 && layer->detector->held_count)
         ig_report_passages(layer->detector);
     if (is_last)
@@ -194,6 +181,7 @@ ig_status ig_detector_new(const ig_db *db, ig_detector **out, ig_error *error) {
         return ig_fail(error, IG_ERR_NOMEM, "out of memory while making a scanner");
     detector->db = db;
     detector->sifter.points = db->heat_points;
+    detector->sifter.meshes = db->meshes;
     ig_index_short_words(detector);
     detector->vector = ig_vector_at(0);
     hs_error_t result = hs_alloc_scratch(db->engine, &detector->scratch);

@@ -10,6 +10,7 @@ typedef struct cursor {
     uint32_t at;
     unsigned depth;
     uint16_t via;
+    bool *may_nest; /* Set once a byte is read that a greater depth might read otherwise. */
 } cursor;
 
 typedef struct escape {
@@ -19,9 +20,15 @@ typedef struct escape {
 
 static ig_symbol read_nested(const ig_view *view, uint32_t at, unsigned depth);
 
-static uint32_t take(cursor *c) {
+static inline uint32_t take(cursor *c) {
     if (c->at >= c->view->size)
         return 0;
+    uint8_t byte = c->view->bytes[c->at];
+    if (byte < 0x80 && !ig_starts_escape(byte)) {
+        c->at++;
+        return byte;
+    }
+    *c->may_nest = true;
     ig_symbol symbol = read_nested(c->view, c->at, c->depth);
     c->at += symbol.size;
     c->via |= symbol.via;
@@ -183,10 +190,14 @@ static ig_symbol read_nested(const ig_view *view, uint32_t at, unsigned depth) {
     ig_symbol symbol = {0};
     symbol.character = ig_read_utf8(view->bytes + at, view->size - at, &symbol.size);
     for (unsigned inner = 0; inner < depth && ig_starts_escape(symbol.character); inner++) {
-        cursor c = {view, at + symbol.size, inner, symbol.via};
+        bool may_nest = false;
+        cursor c = {view, at + symbol.size, inner, symbol.via, &may_nest};
         escape found;
-        if (!take_escape(&c, symbol.character, &found))
-            continue;
+        if (!take_escape(&c, symbol.character, &found)) {
+            if (may_nest)
+                continue;
+            break;
+        }
         bool is_lead = found.is_byte && found.value >= 0xc2;
         symbol.character = is_lead ? take_utf8_tail(&c, found.value) : found.value;
         symbol.size = c.at - at;

@@ -6,7 +6,7 @@
 static const size_t MAX_DATABASE = (size_t)1 << 30;
 
 __asm__(".pushsection .rodata\n"
-        ".balign 8\n"
+        ".balign 64\n"
         "ig_shipped_start: .incbin \"" IG_SHIPPED_DATABASE "\"\n"
         "ig_shipped_end:\n"
         ".popsection\n");

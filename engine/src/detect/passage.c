@@ -45,47 +45,55 @@ static int32_t base_score(const ig_matcher *m) {
 /* A glance's way through the words on one side of a place. */
 typedef struct walk {
     uint32_t at;
-    bool backward;
     ig_token neighbour;
+    int32_t sum, best;
+    unsigned fetched;
+    uint64_t keys[FETCHED_WORDS][3];
 } walk;
 
-/* Sends for the terms of the next few words, and says how many words there were. */
-static inline unsigned fetch_words(const ig_matcher *m, walk *w, uint64_t keys[][3]) {
+/* Sends for the terms of the next few words. */
+static inline __attribute__((always_inline)) void fetch_words(const ig_matcher *m, walk *w,
+                                                              bool backward) {
     unsigned count = 0;
-    for (; count < FETCHED_WORDS; count++) {
-        uint32_t next = w->backward ? ig_previous_word(m->text, w->at, m->reach.start)
-                                    : ig_next_word(m->text, w->at, m->reach.end);
+    for (; count < FETCHED_WORDS && w->sum > w->best - HOPELESS; count++) {
+        uint32_t next = backward ? ig_previous_word(m->text, w->at, m->reach.start)
+                                 : ig_next_word(m->text, w->at, m->reach.end);
         if (next > m->reach.end)
             break;
-        ig_span word = w->backward ? (ig_span){next, w->at} : (ig_span){w->at, next};
+        ig_span word = backward ? (ig_span){next, w->at} : (ig_span){w->at, next};
         ig_token token = ig_token_of(m->text + word.start, word.end - word.start);
         ig_token stem = ig_stem_of(token);
-        keys[count][0] = fetched(m, (ig_term){token, 0, IG_TERM_WORD});
-        keys[count][1] = fetched(m, (ig_term){stem, 0, IG_TERM_STEM});
-        keys[count][2] = fetched(m, w->backward ? (ig_term){stem, w->neighbour, IG_TERM_PAIR}
+        w->keys[count][0] = fetched(m, (ig_term){token, 0, IG_TERM_WORD});
+        w->keys[count][1] = fetched(m, (ig_term){stem, 0, IG_TERM_STEM});
+        w->keys[count][2] = fetched(m, backward ? (ig_term){stem, w->neighbour, IG_TERM_PAIR}
                                                 : (ig_term){w->neighbour, stem, IG_TERM_PAIR});
         w->neighbour = stem;
         w->at = next;
     }
-    return count;
+    w->fetched = count;
 }
 
-/* The most that the words on one side of `at` can add, without their punctuation. */
-static inline int32_t glance(const ig_matcher *m, uint32_t at, bool backward) {
-    walk w = {at, backward, IG_SIGN_NONE};
-    if (backward)
-        w.neighbour =
-            ig_stem_of(ig_token_of(m->text + at, ig_next_word(m->text, at, m->reach.end) - at));
-    int32_t sum = 0, best = 0;
-    for (unsigned seen = 0; seen < GLANCE_WORDS && sum > best - HOPELESS; seen += FETCHED_WORDS) {
-        uint64_t keys[FETCHED_WORDS][3];
-        unsigned count = fetch_words(m, &w, keys);
-        for (unsigned i = 0; i < count; i++) {
-            sum += points_at(m, keys[i][0]) + points_at(m, keys[i][1]) + points_at(m, keys[i][2]);
-            best = IG_MAX(best, sum);
-        }
+static inline void add_fetched(const ig_matcher *m, walk *w) {
+    for (unsigned i = 0; i < w->fetched; i++) {
+        const uint64_t *keys = w->keys[i];
+        w->sum += points_at(m, keys[0]) + points_at(m, keys[1]) + points_at(m, keys[2]);
+        w->best = IG_MAX(w->best, w->sum);
     }
-    return best;
+}
+
+/* The most that the words round `at` can add, without their punctuation. The two sides go in step,
+ * so that their waits for memory overlap. */
+static int32_t glance(const ig_matcher *m, uint32_t at) {
+    ig_token first = ig_token_of(m->text + at, ig_next_word(m->text, at, m->reach.end) - at);
+    walk after = {.at = at, .neighbour = IG_SIGN_NONE};
+    walk before = {.at = at, .neighbour = ig_stem_of(first)};
+    for (unsigned seen = 0; seen < GLANCE_WORDS; seen += FETCHED_WORDS) {
+        fetch_words(m, &after, false);
+        fetch_words(m, &before, true);
+        add_fetched(m, &after);
+        add_fetched(m, &before);
+    }
+    return after.best + before.best;
 }
 
 /* Several patterns often match at one word. */
@@ -93,7 +101,7 @@ static int32_t glance_round(const ig_matcher *m, uint32_t at) {
     uint64_t number = m->letters->first_number + at;
     ig_glance *known = &m->passages->glances[number % IG_REMEMBERED_GLANCES];
     if (known->number != number)
-        *known = (ig_glance){number, base_score(m) + glance(m, at, false) + glance(m, at, true)};
+        *known = (ig_glance){number, base_score(m) + glance(m, at)};
     return known->score;
 }
 

@@ -26,16 +26,23 @@ typedef struct ig_squeeze {
     ig_block *next_block;
 } ig_squeeze;
 
-typedef enum ig_run_kind { IG_RUN_NONE, IG_RUN_ALNUM, IG_RUN_DIGITS } ig_run_kind;
+enum { IG_WINDOW = 64, IG_MAX_WINDOWS = 64 };
 
-typedef struct ig_run {
-    ig_run_kind kind;
-    uint32_t at;   /* A place within it. */
-    uint32_t next; /* Where to go on looking. */
-} ig_run;
+/* IG_WINDOW bytes that may be part of an encoded text, with a bit for each in the masks. */
+typedef struct ig_window {
+    uint32_t at;
+    uint64_t runs;   /* Where IG_MIN_RUN letters and digits start. */
+    uint64_t digits; /* If they are dense. */
+} ig_window;
+
+typedef struct ig_windows {
+    uint32_t count;
+    ig_window suspects[IG_MAX_WINDOWS];
+} ig_windows;
 
 typedef struct ig_sifter {
     const ig_sieve *sieve;
+    const ig_mesh *meshes;
     const int8_t *points; /* What the word in each of IG_HEAT_SLOTS adds to the heat. */
     uint8_t least_heat;   /* Of a place that is warm. */
     uint8_t short_heat;   /* The least that any short word needs. */
@@ -60,8 +67,8 @@ typedef struct ig_vector {
     uint32_t (*squeeze)(ig_squeeze *out, const ig_view *view, uint32_t at, uint32_t end);
     /* Fills `out` from at most IG_MAX_SIFTED letters. */
     void (*sift)(ig_sifted *out, const ig_sifter *sifter, const uint8_t *letters, uint32_t count);
-    /* Finds the next stretch that may be encoded text. */
-    ig_run (*find_run)(const uint8_t *text, uint32_t at, uint32_t end);
+    /* Fills `found` with the next few suspect windows, and says where to go on looking. */
+    uint32_t (*find_windows)(ig_windows *found, const uint8_t *text, uint32_t at, uint32_t end);
 } ig_vector;
 
 /* The ones that this CPU can run, fastest first; NULL past the last. */

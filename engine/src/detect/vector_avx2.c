@@ -29,6 +29,11 @@ TARGET static inline bytes shuffle_16(bytes v, bytes positions) {
     return (bytes)_mm256_shuffle_epi8((__m256i)v, (__m256i)positions);
 }
 
+TARGET static inline bytes shift_in(bytes before, bytes v) {
+    __m256i earlier_lanes = _mm256_permute2x128_si256((__m256i)before, (__m256i)v, 0x21);
+    return (bytes)_mm256_alignr_epi8((__m256i)v, earlier_lanes, 15);
+}
+
 TARGET static inline bytes add_signed(bytes a, bytes b) {
     return (bytes)_mm256_adds_epi8((__m256i)a, (__m256i)b);
 }
@@ -42,5 +47,5 @@ TARGET static inline uint64_t odd_lanes(lanes v) {
 #include "detect/vector_narrow.inc"
 #include "detect/vector_passes.inc"
 
-const ig_vector ig_vector_avx2 = {"AVX2", squeeze, sift, find_run};
+const ig_vector ig_vector_avx2 = {"AVX2", squeeze, sift, find_windows};
 #endif

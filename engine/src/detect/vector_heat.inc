@@ -1,18 +1,17 @@
 /* From words to the heat of their places. */
 
-/* The bits of the bytes before the first that has one in `starts`. */
-TARGET static inline lanes before_first(lanes starts) {
-    return ((starts & -starts) >> 7) - 1;
+/* The bits below the lowest of `bits`, or all. */
+TARGET static inline lanes below_first(lanes bits) {
+    return (bits - 1) & ~bits;
 }
 
 /* Given the first eight letters from each word's start. */
 TARGET static inline lanes heat_slots(const lanes halves[2]) {
-    const uint32_t tops = 0x80808080U;
-    lanes early = halves[0] & tops << 8;
-    lanes low = halves[0] & ~tops & before_first(early);
-    lanes high = halves[1] & before_first(halves[1] & tops) & (lanes)(early == 0);
-    lanes is_spaced = (lanes)((early | (halves[1] & 0x80)) == tops);
-    return IG_HEAT_SLOT(low, high) | (is_spaced & IG_SPACED_SLOT);
+    const uint32_t ones = 0x01010101;
+    lanes early = halves[0] >> 7 & ones << 8, late = halves[1] >> 7 & ones;
+    lanes low = halves[0] & ones * IG_LETTER_CODE & below_first(early);
+    lanes high = halves[1] & below_first(late) & (lanes)(early == 0);
+    return (IG_HEAT_SLOT(low, high) | (lanes)((early | (late & 1)) == ones)) & IG_SPACED_SLOT;
 }
 
 /* The best sum of a run that starts at `first`, taken from its far end. Sums are kept 128 too low,

@@ -1,8 +1,6 @@
 /* The primitives for instruction sets with no mask registers and no compress. The including file
  * defines top_bits(v), shuffle_16(v, positions) and widen_8(eight_bytes) first. */
 
-typedef uint64_t eights __attribute__((vector_size(WIDTH)));
-
 /* Too few registers hold the constants, and GCC would take three instructions to remake each. */
 TARGET static inline bytes all(uint8_t c) {
     bytes v;
@@ -66,6 +64,19 @@ TARGET static inline void store_places(uint16_t *out, uint32_t first, uint64_t m
         memcpy(out, &eight, sizeof eight);
         out += __builtin_popcount(kept);
     }
+}
+
+TARGET static inline eights count_bits(eights v) {
+    for (size_t i = 0; i < WIDTH / 8; i++)
+        v[i] = (uint64_t)__builtin_popcountll(v[i]);
+    return v;
+}
+
+TARGET static inline uint64_t nonzero_eights(eights v) {
+    uint64_t bits = 0;
+    for (size_t i = 0; i < WIDTH / 8; i++)
+        bits |= (uint64_t)(v[i] != 0) << i;
+    return bits;
 }
 
 TARGET static inline void gather_eights(lanes halves[2], const uint8_t *letters,
@@ -139,10 +150,10 @@ TARGET static inline description describe(bytes v, bytes next) {
     bytes classes = classify(v);
     uint64_t followed = any_of(classes, ALNUM | FOLLOWER | ANGLE) >> 1 | UINT64_C(1) << (WIDTH - 1);
     bytes always = is(v, '\\') | (is(v, '/') & is(next, '*'));
-    return (description){.folded = fold(v),
-                         .kept = any_of(classes, ALNUM | AT_SIGN | DOLLAR),
-                         .alnum = any_of(classes, ALNUM),
-                         .humps = top_bits(is_between(v, 'A', 'Z') & is_between(next, 'a', 'z')),
+    bytes is_dropped = is(classes & all(ALNUM | AT_SIGN | DOLLAR), 0);
+    bytes alone = is(classes & all(ALNUM), 0) & all(IG_WORD_START);
+    return (description){.folded = (fold(v) | alone) & ~is_dropped,
+                         .humps = is_between(v, 'A', 'Z') & is_between(next, 'a', 'z'),
                          .special =
                              (any_of(classes, OPENER | ANGLE) & followed) | top_bits(always)};
 }

@@ -26,6 +26,18 @@ static inline bytes lookup(const uint8_t table[16], bytes index) {
     return (bytes)vqtbl1q_u8(vld1q_u8(table), (uint8x16_t)index);
 }
 
+static inline bytes shift_in(bytes before, bytes v) {
+    return (bytes)vextq_u8((uint8x16_t)before, (uint8x16_t)v, 15);
+}
+
+static inline ig_holes pick_pairs(ig_key key, ig_holes places) {
+    return (ig_holes)vqtbl1q_u8((uint8x16_t)key, (uint8x16_t)places);
+}
+
+static inline bool has_any(ig_holes v) {
+    return vmaxvq_u16((uint16x8_t)v);
+}
+
 static inline bytes add_signed(bytes a, bytes b) {
     return (bytes)vqaddq_s8((int8x16_t)a, (int8x16_t)b);
 }
@@ -45,5 +57,5 @@ static inline bytes shuffle_16(bytes v, bytes positions) {
 #include "detect/vector_narrow.inc"
 #include "detect/vector_passes.inc"
 
-const ig_vector ig_vector_neon = {"NEON", squeeze, sift, find_run};
+const ig_vector ig_vector_neon = {"NEON", squeeze, sift, find_windows};
 #endif

@@ -1,5 +1,6 @@
 /* The vector passes, written once. The including file defines WIDTH, TARGET and:
  *   load(p, n)            up to WIDTH bytes, padded with zeros, reading no more than n
+ *   all(c)                in every byte
  *   top_bits(v)           a bit for each byte from 0x80 up
  *   equal(v, c), between(v, low, high), any_of(v, bits)    a bit for each byte that passes
  *   spread(mask)          all ones in each byte whose bit is set
@@ -7,7 +8,10 @@
  *   store_kept(out, v, mask)
  *   store_places(out, first, mask)    `first` plus the number of each set bit
  *   add_signed(a, b)      saturating
- *   odd_lanes(v)
+ *   shift_in(before, v)   the last byte of `before`, then all but the last of `v`
+ *   odd_lanes(v), nonzero_eights(v)    a bit for each part that is so
+ *   count_bits(eights)
+ *   pick_pairs(key, places), has_any(holes)    on 16 bytes, whatever the WIDTH
  *   gather_eights(halves, bytes, places)    from LANES places in rising order
  *   describe(v, next)     given also the bytes one further on
  *   foreign_leads(v, next)    where characters start, but for ASCII and ig_is_plain_symbol */

@@ -72,6 +72,30 @@ TARGET static inline void sift_batch(passing *passed, uint8_t *points, const ig_
     }
 }
 
+TARGET static inline ig_holes fitting_holes(const ig_mesh *mesh, ig_key key, unsigned grade) {
+    ig_holes picked = pick_pairs(key, mesh->shapes & IG_HOLE_SHAPE(15, 15, 0));
+    const uint16_t hottest = (uint16_t)IG_HOLE_SHAPE(UINT8_MAX, 15, grade);
+    return (ig_holes)((picked == mesh->checks) & (mesh->shapes <= hottest));
+}
+
+/* Keeps those of `count` words that pass the fine sieve, with their keys, and says how many. */
+TARGET static inline uint32_t sift_finely(ig_sifted *out, const ig_sifter *sifter,
+                                          const uint8_t *letters, uint32_t count) {
+    const ig_mesh *meshes = sifter->meshes;
+    const uint8_t added_heat = sifter->least_heat ? 0 : UINT8_MAX;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint16_t word = out->words[i];
+        ig_key key = ig_key_at(letters + out->starts[word]);
+        unsigned grade = ig_heat_grade(out->heats[word] | added_heat);
+        out->keys[kept] = key;
+        out->words[kept] = word;
+        kept += has_any(fitting_holes(&meshes[ig_whole_mesh(key)], key, grade) |
+                        fitting_holes(&meshes[ig_partial_mesh(key)], key, grade));
+    }
+    return kept;
+}
+
 TARGET static void sift(ig_sifted *out, const ig_sifter *sifter, const uint8_t *letters,
                         uint32_t count) {
     const uint32_t words = list_starts(out->starts, letters, count);
@@ -95,8 +119,6 @@ TARGET static void sift(ig_sifted *out, const ig_sifter *sifter, const uint8_t *
         short_count = add_places(out->short_words, short_count, at,
                                  marked & top_bits((bytes)(heats >= sifter->short_heat)));
     }
-    for (uint32_t i = 0; i < kept; i++)
-        out->keys[i] = ig_key_at(letters + out->starts[out->words[i]]);
-    out->count = kept;
+    out->count = sift_finely(out, sifter, letters, kept);
     out->short_count = short_count;
 }

@@ -6,46 +6,67 @@ enum {
     STRETCH = 512
 };
 
-/* Takes up to `size` bytes, and says how many. */
-TARGET static inline __attribute__((always_inline)) uint32_t
-squeeze_vector(ig_squeeze *out, const ig_view *view, uint32_t at, uint32_t size,
-               uint32_t available) {
-    __builtin_prefetch(view->bytes + at + PREFETCH_DISTANCE, 0, 0);
-    bytes v = load(view->bytes + at, available);
-    bytes next = load(view->bytes + at + 1, available - 1);
-    description d = describe(v, next);
-    uint64_t special = (d.special | foreign_leads(v, next)) & low_bits(size);
-    if (__builtin_expect(special != 0, 0)) {
-        ig_separators skipped = ig_skip_separators(view, at, size, special);
-        d.kept &= ~skipped.bytes;
-        d.alnum &= ~skipped.bytes;
-        size = skipped.size;
-        if (size == 0)
-            return 0;
-    }
-    uint64_t kept = d.kept & low_bits(size);
-    uint64_t starts = ~(d.alnum & (d.alnum << 1 | out->in_word)) | d.humps;
-    store_kept(out->letters + out->count, d.folded | (spread(starts) & IG_WORD_START), kept);
+/* The top bit for each byte that no word goes on from: a separator, or a letter that stands alone.
+ */
+TARGET static inline bytes outside_words(bytes folded) {
+    return folded - 1;
+}
+
+/* `before` is the vector before, folded; only its last byte counts. */
+TARGET static inline void add_letters(ig_squeeze *out, uint32_t at, description d, bytes before,
+                                      uint64_t taken) {
+    uint64_t kept = any_of(d.folded, 0xff) & taken;
+    bytes starts = outside_words(shift_in(before, d.folded)) | d.humps;
+    store_kept(out->letters + out->count, d.folded | (starts & all(IG_WORD_START)), kept);
     *out->next_block = (ig_block){at, out->count, kept};
     out->next_block += kept != 0;
     out->count += (uint32_t)__builtin_popcountll(kept);
-    out->in_word = d.alnum >> (size - 1) & 1;
-    return size;
+}
+
+TARGET static inline description describe_at(const uint8_t *text, uint32_t available) {
+    bytes v = load(text, available);
+    bytes next = load(text + 1, available - 1);
+    description d = describe(v, next);
+    d.special |= foreign_leads(v, next);
+    return d;
 }
 
 TARGET static inline uint32_t squeeze_ascii(ig_squeeze *state, const ig_view *view, uint32_t at,
                                             uint32_t end) {
     ig_squeeze out = *state;
-    uint32_t taken = WIDTH;
-    for (; at + WIDTH < end; at += WIDTH) {
-        taken = squeeze_vector(&out, view, at, WIDTH, WIDTH + 1);
-        if (taken < WIDTH)
-            break;
+    const uint8_t *text = view->bytes;
+    bytes before = (bytes){0} + (uint8_t)out.in_word;
+    for (;;) {
+        /* This loop makes no calls, so that its tables stay in registers. */
+        for (; at + WIDTH < end; at += WIDTH) {
+            __builtin_prefetch(text + at + PREFETCH_DISTANCE, 0, 0);
+            description d = describe_at(text + at, WIDTH + 1);
+            if (__builtin_expect(d.special != 0, 0))
+                break;
+            add_letters(&out, at, d, before, UINT64_MAX);
+            before = d.folded;
+        }
+        __builtin_prefetch(text + at + PREFETCH_DISTANCE, 0, 0);
+        uint32_t size = IG_MIN(end - at, (uint32_t)WIDTH);
+        description d = describe_at(text + at, view->size - at);
+        if (d.special & low_bits(size)) {
+            ig_separators skipped = ig_skip_separators(view, at, size, d.special & low_bits(size));
+            d.folded &= ~spread(skipped.bytes);
+            size = skipped.size;
+        }
+        if (size)
+            add_letters(&out, at, d, before, low_bits(size));
+        at += size;
+        if (size < WIDTH || at == end) {
+            if (size)
+                out.in_word = !(top_bits(outside_words(d.folded)) >> (size - 1) & 1);
+            else
+                out.in_word = !(top_bits(outside_words(before)) >> (WIDTH - 1));
+            *state = out;
+            return at;
+        }
+        before = d.folded;
     }
-    if (taken == WIDTH)
-        taken = squeeze_vector(&out, view, at, end - at, view->size - at);
-    *state = out;
-    return at + taken;
 }
 
 /* A copy of some text that has only characters of up to three bytes, and nothing special. */

@@ -28,6 +28,10 @@ TARGET static inline bytes shuffle_16(bytes v, bytes positions) {
     return (bytes)_mm_shuffle_epi8((__m128i)v, (__m128i)positions);
 }
 
+TARGET static inline bytes shift_in(bytes before, bytes v) {
+    return (bytes)_mm_alignr_epi8((__m128i)v, (__m128i)before, 15);
+}
+
 TARGET static inline bytes add_signed(bytes a, bytes b) {
     return (bytes)_mm_adds_epi8((__m128i)a, (__m128i)b);
 }
@@ -41,5 +45,5 @@ TARGET static inline uint64_t odd_lanes(lanes v) {
 #include "detect/vector_narrow.inc"
 #include "detect/vector_passes.inc"
 
-const ig_vector ig_vector_sse = {"SSSE3", squeeze, sift, find_run};
+const ig_vector ig_vector_sse = {"SSSE3", squeeze, sift, find_windows};
 #endif

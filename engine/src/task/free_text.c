@@ -41,16 +41,6 @@ static void decode_runs(ig_decoder *decoder) {
     }
 }
 
-static void decode_numbers(ig_decoder *decoder) {
-    const ig_view *view = decoder->view;
-    for (uint32_t at = 0, floor = 0; at + IG_MIN_RUN <= view->size;) {
-        ig_run run = ig_vector_at(0)->find_run(view->bytes, at, view->size);
-        if (run.kind == IG_RUN_DIGITS && run.at >= floor)
-            floor = ig_decode_numbers(decoder, floor, run.at);
-        at = IG_MAX(run.next, floor);
-    }
-}
-
 static void decode_within(intake in, ig_text passage) {
     ig_free_text *text = in.text;
     if (!text->decoders)
@@ -68,7 +58,7 @@ static void decode_within(intake in, ig_text passage) {
         decoder->on_text = on_decoded;
         decoder->user = &in;
         decode_runs(decoder);
-        decode_numbers(decoder);
+        ig_decode_suspects(decoder, ig_vector_at(0), (ig_span){0, view.size}, IG_NUMBERS_ALONE);
     }
     decoder->view = decoder->user = NULL;
 }
