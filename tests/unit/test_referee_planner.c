@@ -90,16 +90,15 @@ static bool matches_at_some_word(const ig_db_anchor *anchor) {
     ig_letters_init(&letters, NULL, skip_aside, NULL);
     ig_letters_begin(&letters);
     ig_letters_add(&letters, &view, 0, view.size);
+    static ig_memos memos;
+    memos.segment++;
     const uint8_t *all = letters.out.letters;
     uint32_t count = letters.out.count;
     for (uint32_t first = 0; first < count; first = ig_next_word(all, first, count)) {
         uint32_t limit = IG_MIN(count, first + db.sets[anchor->set].longest + IG_MAX_SUFFIX);
         for (uint32_t end = first; (end = ig_next_word(all, end, limit)) <= limit;) {
-            ig_matcher matcher = {.db = &db,
-                                  .letters = &letters,
-                                  .text = all,
-                                  .reach = {0, count},
-                                  .surroundings = &detector->surroundings};
+            ig_matcher matcher = {
+                .db = &db, .letters = &letters, .text = all, .reach = {0, count}, .memos = &memos};
             ig_span span;
             if (ig_match_anchor(&matcher, &unsketched, (ig_span){first, end}, &span))
                 return true;

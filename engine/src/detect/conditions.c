@@ -1,66 +1,79 @@
 /* The `score`, `with` and `unless` lines of a rule. */
 #include "base/base.h"
+#include "detect/filter.h"
 #include "detect/passage.h"
-#include "detect/surroundings.h"
+#include "detect/seek.h"
 
 enum { FEW_LETTERS = 48 };
 
-static void start_side(const ig_matcher *m, ig_side_words *s, bool backward, uint32_t at) {
-    s->backward = backward;
-    s->is_exhausted = false;
-    s->count = 1;
-    s->words[0] = (ig_near_word){at, 0, keys_from(m->text + at)};
+typedef struct nearby {
+    const ig_db_condition *condition;
+    uint32_t least_end, last_end; /* It must not merely be part of the match. */
+} nearby;
+
+static bool matches_within(ig_matcher *m, const ig_db_condition *condition, uint32_t at,
+                           ig_span reach) {
+    const ig_span own_reach = m->reach;
+    m->reach = reach;
+    bool matches = ig_match_from(m, condition, at);
+    m->reach = own_reach;
+    return matches;
 }
 
-static void list_words(const ig_matcher *m, ig_side_words *s, ig_span match, int32_t distance) {
-    while (!s->is_exhausted && s->words[s->count - 1].distance <= distance) {
-        ig_near_word next = s->words[s->count - 1];
-        int64_t budget = IG_WORD_COST;
-        s->is_exhausted = s->count == IG_REACH || !ig_skip_word(m, s->backward, &next.at, &budget);
-        if (s->is_exhausted)
-            break;
-        if (s->backward || next.at > match.end)
-            next.distance += IG_WORD_COST - (int32_t)budget;
-        next.keys = keys_from(m->text + next.at);
-        s->words[s->count++] = next;
+/* As ig_match_from, whatever the hit. */
+static bool matches_at(ig_matcher *m, const ig_db_condition *condition, uint32_t at) {
+    ig_memos *memos = m->memos;
+    ig_trial *trial = &memos->trials[(at + condition->after * 97) % IG_TRIAL_SLOTS];
+    if (trial->segment != memos->segment || trial->step != condition->after || trial->at != at) {
+        bool matches = matches_within(m, condition, at, ig_widest_reach(m, at));
+        *trial = (ig_trial){memos->segment, condition->after, at, matches ? m->reached + 1 : 0};
     }
+    m->reached = trial->end - 1;
+    return trial->end;
 }
 
-/* The nearest place on this side where the condition holds, and is not merely part of the match. */
-static bool find_on_side(ig_matcher *m, const ig_db_condition *condition, ig_side_words *s,
-                         ig_span match, ig_span *found) {
-    int32_t distance = condition->within * IG_WORD_COST;
-    list_words(m, s, match, distance);
-    const ig_db_step *step = &m->db->steps[condition->sketch.after];
-    const ig_db_set *set = has_filter(step) ? &m->db->sets[step->argument] : NULL;
-    for (const ig_near_word *w = s->words + s->backward;
-         w < s->words + s->count && w->distance <= distance; w++) {
-        if ((set && !passes(set, m->db->filters + set->filters, w->keys)) ||
-            !ig_match_from(m, condition, w->at) || (!s->backward && m->reached <= match.end))
-            continue;
-        *found = (ig_span){w->at, m->reached};
-        return !ig_is_code(m, s->backward ? (ig_span){w->at, match.start}
-                                          : (ig_span){match.end, w->at});
-    }
-    return false;
+static inline __attribute__((always_inline)) ig_outcome
+test_condition(ig_matcher *m, const void *argument, uint32_t at) {
+    const nearby *wanted = argument;
+    const ig_db_condition *condition = wanted->condition;
+    if (!may_run(m, condition->sketch.after, at) || !matches_at(m, condition, at))
+        return IG_FAILS;
+    if (m->reached > wanted->last_end &&
+        !matches_within(m, condition, at, (ig_span){m->reach.start, wanted->last_end}))
+        return IG_FAILS_NOW;
+    return m->reached >= wanted->least_end ? IG_PASSES : IG_FAILS_NOW;
 }
 
-static bool holds(ig_matcher *m, const ig_db_condition *condition, ig_surroundings *around,
-                  ig_span *found) {
-    *found = around->match;
+/* These try only the nearest place where the condition holds. */
+static bool holds_after(ig_matcher *m, const ig_db_condition *condition, ig_span match,
+                        ig_span *found) {
+    int64_t budget = condition->within * IG_WORD_COST + ig_cost_of_words(m, match, INT32_MAX);
+    ig_seeker s = {ig_test_of(IG_TEST_WITH_AFTER, condition->after), false, match.start, budget};
+    if (!ig_seek(m, &s, test_condition, &(nearby){condition, match.end + 1, m->reach.end}))
+        return false;
+    *found = (ig_span){s.at, m->reached};
+    return !ig_is_code(m, (ig_span){match.end, s.at});
+}
+
+static bool holds_before(ig_matcher *m, const ig_db_condition *condition, ig_span match,
+                         ig_span *found) {
+    ig_seeker s = {ig_test_of(IG_TEST_WITH_BEFORE, condition->after), true, match.start,
+                   (int64_t)condition->within * IG_WORD_COST};
+    if (!ig_skip_word(m, true, &s.at, &s.budget) ||
+        !ig_seek(m, &s, test_condition, &(nearby){condition, 0, match.start}))
+        return false;
+    *found = (ig_span){s.at, m->reached};
+    return !ig_is_code(m, (ig_span){s.at, match.start});
+}
+
+static bool holds(ig_matcher *m, const ig_db_condition *condition, ig_span match, ig_span *found) {
+    *found = match;
     if (!condition->within)
         return ig_match_outwards(m, condition, found);
-    if (find_on_side(m, condition, &around->after, around->match, found))
-        return true;
-    uint32_t reach_end = m->reach.end;
-    m->reach.end = around->match.start;
-    bool is_before = find_on_side(m, condition, &around->before, around->match, found);
-    m->reach.end = reach_end;
-    return is_before;
+    return holds_after(m, condition, match, found) || holds_before(m, condition, match, found);
 }
 
-static bool has_support(ig_matcher *m, const ig_db_variant *variant, ig_surroundings *around,
-                        ig_span *all) {
+static bool has_support(ig_matcher *m, const ig_db_variant *variant, ig_span match, ig_span *all) {
     const ig_db_condition *conditions = m->db->conditions + variant->first_condition;
     int missing = variant->need;
     int untried = 0;
@@ -69,7 +82,7 @@ static bool has_support(ig_matcher *m, const ig_db_variant *variant, ig_surround
     for (const ig_db_condition *condition = conditions; missing > 0 && missing <= untried;
          untried -= condition++->weight) {
         ig_span found;
-        if (holds(m, condition, around, &found)) {
+        if (holds(m, condition, match, &found)) {
             *all = (ig_span){IG_MIN(all->start, found.start), IG_MAX(all->end, found.end)};
             missing -= condition->weight;
         }
@@ -77,12 +90,12 @@ static bool has_support(ig_matcher *m, const ig_db_variant *variant, ig_surround
     return missing <= 0;
 }
 
-static bool is_excused(ig_matcher *m, const ig_db_variant *variant, ig_surroundings *around) {
+static bool is_excused(ig_matcher *m, const ig_db_variant *variant, ig_span match) {
     const ig_db_condition *conditions =
         m->db->conditions + variant->first_condition + variant->with_count;
     ig_span found;
     for (unsigned i = 0; i < variant->unless_count; i++)
-        if (holds(m, &conditions[i], around, &found))
+        if (holds(m, &conditions[i], match, &found))
             return true;
     return false;
 }
@@ -101,10 +114,7 @@ static bool has_score(const ig_matcher *m, const ig_db_variant *variant, ig_span
 }
 
 bool ig_meets_conditions(ig_matcher *m, const ig_db_variant *variant, ig_span match, ig_span *all) {
-    ig_surroundings *around = m->surroundings;
-    around->match = *all = match;
-    start_side(m, &around->after, false, match.start);
-    start_side(m, &around->before, true, match.start);
-    return has_support(m, variant, around, all) && has_score(m, variant, match, all) &&
-           !is_excused(m, variant, around);
+    *all = match;
+    return has_support(m, variant, match, all) && has_score(m, variant, match, all) &&
+           !is_excused(m, variant, match);
 }

@@ -31,6 +31,7 @@ static inline __attribute__((always_inline)) bool scan_segment(ig_layer *layer, 
     bool is_last = end == view.size;
     layer->hidden_until = 0;
     ig_forget_passages(&layer->passages, layer->detector->options.side);
+    layer->memos.segment++;
     ig_letters_add(letters, &view, (uint32_t)(layer->next_offset - view.offset), end);
     /* Triggers near the end wait for the next segment, which holds what follows them. */
     uint32_t held_back = is_last ? 0 : IG_MIN(letters->out.count, (uint32_t)IG_REACH);

@@ -6,7 +6,7 @@
 #include "detect/decode.h"
 #include "detect/detect.h"
 #include "detect/passage.h"
-#include "detect/surroundings.h"
+#include "detect/seek.h"
 
 #include <hs/hs_runtime.h>
 
@@ -56,6 +56,7 @@ typedef struct ig_layer {
     ig_cue cues[IG_CUE_KINDS * (IG_PIECE / IG_CUE_SPACING + 4)];
 
     ig_passages passages;
+    ig_memos memos;
     ig_letters letters;
     ig_decoder decoder;
 } ig_layer;
@@ -98,7 +99,6 @@ struct ig_detector {
     uint8_t short_heat;
     bool has_short_word[IG_SHORT_SLOTS]; /* By its hash: most that pass the filter are not one. */
     ig_sifted sifted;
-    ig_surroundings surroundings;
     ig_layer layers[IG_LAYERS];
     uint8_t chunk_bytes[IG_MAX_VIEW];
 };

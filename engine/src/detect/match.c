@@ -3,6 +3,7 @@
 #include "base/base.h"
 #include "detect/filter.h"
 #include "detect/passage.h"
+#include "detect/seek.h"
 
 enum {
     MAX_ENDS = 8,
@@ -119,15 +120,17 @@ __attribute__((noinline)) static bool run_phrase_forward(ig_matcher *m, const ig
  * gap asks this at each of its words, so the stretch last found barren is remembered. */
 static inline uint32_t previous_candidate(ig_matcher *m, uint32_t set, uint32_t at,
                                           uint32_t limit) {
-    ig_barren *known = &m->barren[set % IG_COUNT(m->barren)];
-    ig_span barren = {at, at};
-    if (known->set == set && at > known->span.start && at <= known->span.end)
-        barren = known->span;
+    const uint64_t test = ig_test_of(IG_TEST_FILTER, set);
+    ig_span known = ig_recall_barren(m, test), barren = {at, at};
     uint32_t start;
-    while ((start = ig_previous_word(m->text, barren.start, limit)) != UINT32_MAX &&
-           !may_start_phrase(m, &m->db->sets[set], start))
-        barren.start = start;
-    *known = (ig_barren){set, barren};
+    for (;; barren.start = start) {
+        if (barren.start > known.start && barren.start <= known.end)
+            barren = (ig_span){known.start, IG_MAX(barren.end, known.end)};
+        start = ig_previous_word(m->text, barren.start, limit);
+        if (start == UINT32_MAX || may_start_phrase(m, &m->db->sets[set], start))
+            break;
+    }
+    ig_remember_barren(m, test, barren);
     return start;
 }
 
@@ -143,26 +146,30 @@ __attribute__((noinline)) static bool run_phrase_backward(ig_matcher *m, const i
     return false;
 }
 
-/* Most of a gap's time goes on words that its next step's filter refuses, so the first pass has a
- * loop for that which keeps everything in registers. */
+static inline __attribute__((always_inline)) ig_outcome
+test_sketch(ig_matcher *m, const void *argument, uint32_t at) {
+    const ig_db_step *step = argument;
+    if (has_filter(step) && !may_have_phrase(m, step, at))
+        return IG_FAILS;
+    const ig_span reach = m->reach;
+    m->reach = ig_widest_reach(m, at);
+    bool fits = run_filtered(m, step, at, false);
+    m->reach = reach;
+    return fits ? IG_PASSES : IG_FAILS;
+}
+
 static inline __attribute__((always_inline)) bool
 run_sketched_gap(ig_matcher *m, const ig_db_step *step, uint32_t at, bool backward) {
-    const ig_db_step *next = &m->db->steps[step->next];
-    const ig_db_set set = m->db->sets[next->argument];
-    int64_t budget = (int64_t)step->argument * IG_WORD_COST;
-    if (step->flags & IG_STEP_NONEMPTY && !ig_skip_word(m, backward, &at, &budget))
+    ig_seeker s = {ig_test_of(IG_TEST_SKETCH, step->next), backward, at,
+                   (int64_t)step->argument * IG_WORD_COST};
+    if (step->flags & IG_STEP_NONEMPTY && !ig_skip_word(m, backward, &s.at, &s.budget))
         return false;
-    do {
-        if ((backward ? may_end_phrase(m, &set, at) : may_start_phrase(m, &set, at)) &&
-            run_filtered(m, next, at, false))
-            return true;
-    } while (ig_skip_word(m, backward, &at, &budget));
-    return false;
+    return ig_seek(m, &s, test_sketch, &m->db->steps[step->next]);
 }
 
 __attribute__((noinline)) static bool run_gap(ig_matcher *m, const ig_db_step *step, uint32_t at,
                                               bool is_open) {
-    if (!m->exact && has_filter(&m->db->steps[step->next]))
+    if (!m->exact)
         return step->flags & IG_STEP_BACKWARD ? run_sketched_gap(m, step, at, true)
                                               : run_sketched_gap(m, step, at, false);
     bool is_wide = step->flags & IG_STEP_WIDE;

@@ -9,25 +9,18 @@ typedef struct ig_span {
     uint32_t start, end;
 } ig_span;
 
-/* Letters among which no phrase of a set starts. */
-typedef struct ig_barren {
-    uint32_t set;
-    ig_span span;
-} ig_barren;
-
 typedef struct ig_matcher {
     const ig_db *db;
     ig_letters *letters;
     const uint8_t *text; /* The letters themselves. */
     ig_span reach;
     struct ig_passages *passages;
-    struct ig_surroundings *surroundings;
+    struct ig_memos *memos;
     bool rejoins; /* Whether scoring reads a split word as one. */
     /* A first pass looks at letters alone. Only what passes it is worth the notes that say what
      * stood between them. */
     bool exact;
     uint32_t reached; /* Where the last successful run ended. */
-    ig_barren barren[4];
 } ig_matcher;
 
 static inline bool ig_starts_word(const uint8_t *letters, uint32_t at) {

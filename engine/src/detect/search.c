@@ -28,7 +28,7 @@ static bool try_anchor(ig_layer *layer, const ig_db_anchor *anchor, ig_span phra
                           .letters = letters,
                           .text = letters->out.letters,
                           .passages = &layer->passages,
-                          .surroundings = &layer->detector->surroundings};
+                          .memos = &layer->memos};
     matcher.reach.start = phrase.start - IG_MIN(phrase.start, reach);
     matcher.reach.end = IG_MIN(letters->out.count, phrase.end + reach);
     ig_span span;
