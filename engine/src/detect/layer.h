@@ -15,7 +15,7 @@ enum {
     IG_CUE_KINDS = IG_TRIGGER_KINDS - IG_TRIGGER_SHIFTED + IG_MAX_SHIFT,
     IG_CUE_SPACING = 64, /* Closer cues of one kind are served by one decoding. */
     IG_WAITING_HITS = 32,
-    IG_SHORT_SLOTS = 2048,
+    IG_SHORT_SLOTS = 1024,
     IG_REMEMBERED_RULES = 128,
     IG_RECENT_REPORTS = 32,
     IG_HELD_PASSAGES = 16
@@ -97,13 +97,13 @@ struct ig_detector {
     uint64_t next_segment; /* The offset of the first segment in it that is not yet scanned. */
     ig_sifter sifter;
     uint8_t short_heat;
-    bool has_short_word[IG_SHORT_SLOTS]; /* By its hash: most that pass the filter are not one. */
+    uint16_t short_heats[IG_SHORT_SLOTS]; /* The least, by hash: most marked words are not one. */
     ig_sifted sifted;
     ig_layer layers[IG_LAYERS];
     uint8_t chunk_bytes[IG_MAX_VIEW];
 };
 
-/* Fills `short_heat` and `has_short_word`, which must be zeroed. */
+/* Fills `short_heat` and `short_heats`. */
 void ig_index_short_words(ig_detector *detector);
 
 /* Passes the layer's letters up to `end` through Hyperscan, and reports the rules that match. */

@@ -166,10 +166,12 @@ static uint32_t short_slot(uint32_t code) {
 void ig_index_short_words(ig_detector *detector) {
     const ig_db *db = detector->db;
     detector->short_heat = UINT8_MAX;
+    memset(detector->short_heats, 0xff, sizeof detector->short_heats);
     for (uint32_t i = 0; i < db->header->short_words; i++) {
         uint8_t heat = db->triggers[db->short_words[i].first_trigger].least_heat;
         detector->short_heat = IG_MIN(detector->short_heat, heat);
-        detector->has_short_word[short_slot(code_of(&db->short_words[i]))] = true;
+        uint16_t *least = &detector->short_heats[short_slot(code_of(&db->short_words[i]))];
+        *least = IG_MIN(*least, heat);
     }
 }
 
@@ -189,8 +191,8 @@ static void follow_short_word(ig_layer *layer, ig_hit hit) {
     /* Each is 0 unless a word starts after it. */
     uint32_t two = three & 0x7f7f * (three >> 23 & 1);
     three &= 0x7f7f7f * (three >> 31);
-    const bool *is_used = layer->detector->has_short_word;
-    if (!is_used[short_slot(two)] && !is_used[short_slot(three)])
+    const uint16_t *heats = layer->detector->short_heats;
+    if (hit.heat < IG_MIN(heats[short_slot(two)], heats[short_slot(three)]))
         return;
     for (uint32_t i = 0; i < db->header->short_words; i++) {
         uint32_t word = code_of(&db->short_words[i]);

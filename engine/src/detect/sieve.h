@@ -30,7 +30,7 @@ static inline ig_key ig_key_at(const uint8_t *letters) {
 
 /* The low half of a filter's word serves cold places, and lacks the literals of patterns that need
  * a warm one. The same bits, IG_SIEVE_WARM places higher, serve those. */
-enum { IG_SIEVE_ORDER = 14, IG_SIEVE_WARM = 16 };
+enum { IG_SIEVE_ORDER = 13, IG_SIEVE_WARM = 16 };
 
 /* Bloom filters on a key's first two parts, for literals that fill them wholly and only in part. */
 typedef struct ig_sieve {

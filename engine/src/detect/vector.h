@@ -49,7 +49,7 @@ typedef struct ig_sifter {
 } ig_sifter;
 
 /* Letters are sifted a piece at a time, with those beside it that give it heat. */
-enum { IG_PIECE = 4096, IG_MAX_SIFTED = IG_PIECE + 2 * IG_HEAT_LETTERS };
+enum { IG_PIECE = 8192, IG_MAX_SIFTED = IG_PIECE + 2 * IG_HEAT_LETTERS };
 
 typedef struct ig_sifted {
     uint16_t starts[IG_MAX_SIFTED + IG_VECTOR_SLACK]; /* Of every word. */
