@@ -138,9 +138,12 @@ static int32_t sentence_score(const ig_matcher *m, ig_span sentence) {
             return known->sentences[i].score;
     ig_term terms[IG_MAX_TERMS];
     unsigned count = ig_list_terms(m, sentence, terms);
+    uint64_t keys[IG_MAX_TERMS];
+    for (unsigned i = 0; i < count; i++)
+        keys[i] = fetched(m, terms[i]);
     int32_t score = 0;
     for (unsigned i = 0; i < count; i++)
-        score += points_of(m, terms[i]);
+        score += points_at(m, keys[i]);
     known->sentences[known->sentence_count++ % IG_REMEMBERED_SENTENCES] =
         (ig_scored){sentence, score};
     return score;
