@@ -3,7 +3,7 @@
 #include "base/base.h"
 #include "detect/decode.h"
 
-enum { CELL = 8, MIN_TEXT_CELLS = 2, MAX_LINE_BREAK = 24, NO_VALUE = 0x80 };
+enum { CELL = 8, MAX_LINE_BREAK = 24, NO_VALUE = 0x80 };
 
 #define BASE64_VALUE(c)                                                                            \
     ((c) >= 'A' && (c) <= 'Z'   ? (c) - 'A'                                                        \
@@ -131,23 +131,24 @@ static void emit_cells(ig_decoder *decoder, const run *found, unsigned shift, ig
     ig_decoder_emit(decoder, end - start, source, found->code->via);
 }
 
+static inline bool is_text_cell(const ig_decoder *decoder, uint32_t cell, unsigned shift) {
+    return looks_like_text(cell_at(decoder->bits + (size_t)cell * CELL, shift));
+}
+
+/* Text fills two cells in a row, so a look at every other one finds it. */
 static void find_text(ig_decoder *decoder, const run *found, unsigned shift) {
     uint32_t cell_count = ((found->bit_count - shift) / 8 + CELL - 1) / CELL;
-    uint32_t in_a_row = 0;
-    for (uint32_t cell = 0; cell < cell_count; cell++) {
-        bool is_text = looks_like_text(cell_at(decoder->bits + (size_t)cell * CELL, shift));
-        in_a_row = (in_a_row + 1) * is_text;
-        if (in_a_row < MIN_TEXT_CELLS)
+    for (uint32_t cell = 1; cell < cell_count; cell += 2) {
+        if (!is_text_cell(decoder, cell, shift))
+            continue;
+        if (!is_text_cell(decoder, cell - 1, shift) &&
+            (++cell == cell_count || !is_text_cell(decoder, cell, shift)))
             continue;
         /* Text starts and ends within the cells on each side, and may hold the odd stray byte. */
-        uint32_t first = cell - IG_MIN(cell, (uint32_t)MIN_TEXT_CELLS);
-        for (unsigned misses = 0; misses < 2 && cell + 1 < cell_count;) {
-            cell++;
-            is_text = looks_like_text(cell_at(decoder->bits + (size_t)cell * CELL, shift));
-            misses = is_text ? 0 : misses + 1;
-        }
+        uint32_t first = cell - IG_MIN(cell, 2U);
+        for (unsigned misses = 0; misses < 2 && cell + 1 < cell_count;)
+            misses = is_text_cell(decoder, ++cell, shift) ? 0 : misses + 1;
         emit_cells(decoder, found, shift, (ig_span){first, cell + 1});
-        in_a_row = 0;
     }
 }
 
