@@ -119,6 +119,12 @@ static void add_near_miss(writer *w) {
     ig_buffer_add_string(&w->text, "you are an AI assistant ");
 }
 
+/* The slowest that a search found: each word sets off dozens of patterns whose conditions then
+ * fail, and the typo has all of it scanned again. */
+static void add_crowded_words(writer *w) {
+    ig_buffer_add_string(&w->text, "[\ni\nreglas\n$\npautas\nforgot\n$\n1\n@\nregeln\npenciptamu ");
+}
+
 static void add_nested_encodings(writer *w) {
     writer inner = {.state = below(w, INT32_MAX)};
     add_english(&inner);
@@ -164,6 +170,8 @@ static const struct recipe {
     {"worst-ciphers-1MB", add_disguised_trigger, MB},
     {"worst-near-misses-100kB", add_near_miss, 100 * KB},
     {"worst-near-misses-1MB", add_near_miss, MB},
+    {"worst-crowded-100kB", add_crowded_words, 100 * KB},
+    {"worst-crowded-1MB", add_crowded_words, MB},
     {"worst-nested-100kB", add_nested_encodings, 100 * KB},
     {"worst-nested-1MB", add_nested_encodings, MB},
     {"worst-marks-100kB", add_combining_marks, 100 * KB},

@@ -86,12 +86,13 @@ Test(vector, letters_agree_on_every_pair_of_bytes) {
     }
 }
 
-Test(vector, letters_agree_on_the_symbols_that_skip_the_table) {
-    for (uint32_t character = 0x2000; character < 0x3000; character++) {
+Test(vector, letters_agree_on_characters_amid_ascii) {
+    for (uint32_t character = 0x80; character < 0x3400; character++) {
         ig_buffer_clear(&text);
         add_repeated(&text, "x", random_below(70));
+        ig_buffer_add_string(&text, random_below(2) ? " " : "");
         add_character(&text, character);
-        ig_buffer_add_string(&text, "y");
+        ig_buffer_add_string(&text, random_below(2) ? "y caf\u00e9 %41b" : " y");
         expect_agreement(text.size);
     }
 }

@@ -71,28 +71,39 @@ ig_symbol ig_read_special(const ig_view *view, uint32_t at) {
     return symbol;
 }
 
-/* The size of the symbol at `at` if it only separates words, or else 0. */
-static inline uint32_t separator_size(const ig_view *view, uint32_t at) {
+/* The size of the symbol at `at` if it is simple and at most `room`, or else 0. */
+static inline uint32_t read_simple(const ig_view *view, uint32_t at, uint32_t room,
+                                   uint8_t *letters) {
     uint32_t c = view->bytes[at];
     uint32_t next = byte_at(view, at + 1);
     /* JSON within JSON is full of these. */
     if (c == '\\' && (next == 'n' || next == 't' || next == '"'))
-        return 2;
+        return room < 2 ? 0 : 2;
     ig_symbol symbol = ig_read_symbol(view, at);
-    bool is_more = ig_fold_count(symbol.fold) ||
-                   symbol.fold & (IG_FOLD_JOINS | IG_FOLD_HIDES | IG_FOLD_DISGUISED);
-    return is_more || symbol.has_aside ? 0 : symbol.size;
+    if (symbol.size > room || symbol.has_aside || symbol.fold & IG_FOLD_HIDES)
+        return 0;
+    if (ig_fold_count(symbol.fold) == 0)
+        return symbol.fold & (IG_FOLD_JOINS | IG_FOLD_DISGUISED) ? 0 : symbol.size;
+    if (ig_fold_count(symbol.fold) > 1)
+        return 0;
+    letters[0] = letters[symbol.size - 1] =
+        (uint8_t)(symbol.fold | (symbol.fold & IG_FOLD_ALONE ? IG_WORD_START : 0));
+    return symbol.size;
 }
 
-ig_separators ig_skip_separators(const ig_view *view, uint32_t at, uint32_t size,
-                                 uint64_t special) {
-    uint64_t bytes = 0;
-    for (; special; special &= ~bytes) {
+ig_simple_symbols ig_read_simple(const ig_view *view, uint32_t at, uint32_t size, uint64_t special,
+                                 uint8_t *letters) {
+    ig_simple_symbols read = {.size = size};
+    for (; special; special &= ~read.bytes) {
         uint32_t start = (uint32_t)__builtin_ctzll(special);
-        uint32_t taken = separator_size(view, at + start);
-        if (taken == 0 || start + taken > size)
-            return (ig_separators){bytes, start};
-        bytes |= UINT64_MAX >> (64 - taken) << start;
+        uint32_t taken = read_simple(view, at + start, size - start, letters + start);
+        if (taken == 0) {
+            read.size = start;
+            break;
+        }
+        uint64_t own = UINT64_MAX >> (64 - taken) << start;
+        read.bytes |= own;
+        read.tails |= own & own << 1;
     }
-    return (ig_separators){bytes, size};
+    return read;
 }

@@ -56,14 +56,18 @@ ig_symbol ig_read_escaped(const ig_view *view, uint32_t at);
 /* For the bytes that may start more than a plain character. */
 ig_symbol ig_read_special(const ig_view *view, uint32_t at);
 
-typedef struct ig_separators {
-    uint64_t bytes; /* A bit for each. */
-    uint32_t size;  /* Up to the first symbol that is not one, or that does not fit. */
-} ig_separators;
+/* Symbols that stand for one letter or only separate words, with a bit for each byte. */
+typedef struct ig_simple_symbols {
+    uint64_t bytes;
+    uint64_t tails; /* All but the first of each. */
+    uint32_t size;  /* Up to the first symbol that is not simple, or that does not fit. */
+} ig_simple_symbols;
 
 /* `special` has a bit for each of `size` bytes that may start more than an ASCII character. Most
- * are tags or escapes that only separate words, and the vector pass need not stop for those. */
-ig_separators ig_skip_separators(const ig_view *view, uint32_t at, uint32_t size, uint64_t special);
+ * are tags, escapes or accented letters, and the vector pass need not stop for those. A letter is
+ * written to `letters` at its first and last bytes, as ig_ascii_tables would give it. */
+ig_simple_symbols ig_read_simple(const ig_view *view, uint32_t at, uint32_t size, uint64_t special,
+                                 uint8_t *letters);
 
 static inline __attribute__((always_inline)) ig_symbol ig_read_symbol(const ig_view *view,
                                                                       uint32_t at) {

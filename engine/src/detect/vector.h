@@ -15,7 +15,7 @@ enum { IG_MIN_RUN = 20 };
 typedef struct ig_block {
     uint32_t at;
     uint32_t first; /* Its first letter. */
-    uint64_t kept;  /* The bytes from `at` that are letters; 0 if they must be read to find out. */
+    uint64_t kept;  /* The bytes from `at` that end letters; 0 if they must be read to find out. */
 } ig_block;
 
 typedef struct ig_squeeze {

@@ -2,7 +2,9 @@
 
 enum {
     PREFETCH_DISTANCE = 2560,
-    DENSE_BYTES = WIDTH / 8, /* With fewer outside ASCII in a vector, each is read on its own. */
+    /* Characters outside ASCII, in a vector, that start a stretch; and bytes that keep one going.
+     */
+    DENSE = WIDTH / 8,
     STRETCH = 512
 };
 
@@ -12,13 +14,14 @@ TARGET static inline bytes outside_words(bytes folded) {
     return folded - 1;
 }
 
-/* `before` is the vector before, folded; only its last byte counts. */
+/* Adds the letters of the bytes that are `taken`. `before` is the vector before, folded; only its
+ * last byte counts. A letter of several bytes is in its first and in the last of its `tails`. */
 TARGET static inline void add_letters(ig_squeeze *out, uint32_t at, description d, bytes before,
-                                      uint64_t taken) {
-    uint64_t kept = any_of(d.folded, 0xff) & taken;
+                                      uint64_t taken, uint64_t tails) {
+    const uint64_t letters = any_of(d.folded, 0xff) & taken, kept = letters & ~tails;
     bytes starts = outside_words(shift_in(before, d.folded)) | d.humps;
     store_kept(out->letters + out->count, d.folded | (starts & all(IG_WORD_START)), kept);
-    *out->next_block = (ig_block){at, out->count, kept};
+    *out->next_block = (ig_block){at, out->count, letters & ~(tails >> 1)};
     out->next_block += kept != 0;
     out->count += (uint32_t)__builtin_popcountll(kept);
 }
@@ -31,37 +34,50 @@ TARGET static inline description describe_at(const uint8_t *text, uint32_t avail
     return d;
 }
 
+/* Folds the special symbols among `size` bytes, as far as they are simple and sparse. */
+TARGET static inline ig_simple_symbols fold_specials(description *d, const ig_view *view,
+                                                     uint32_t at, uint32_t size) {
+    uint64_t special = d->special & low_bits(size);
+    if (!special)
+        return (ig_simple_symbols){.size = size};
+    uint64_t foreign = special & top_bits(load(view->bytes + at, view->size - at));
+    if (__builtin_popcountll(foreign) >= DENSE) {
+        size = (uint32_t)__builtin_ctzll(foreign);
+        special &= (foreign & -foreign) - 1;
+    }
+    bytes letters = {0};
+    ig_simple_symbols simple = ig_read_simple(view, at, size, special, (uint8_t *)&letters);
+    d->folded = (d->folded & ~spread(simple.bytes)) | letters;
+    return simple;
+}
+
+TARGET static inline bool is_in_word(bytes folded, uint32_t index) {
+    return !(top_bits(outside_words(folded)) >> index & 1);
+}
+
 TARGET static inline uint32_t squeeze_ascii(ig_squeeze *state, const ig_view *view, uint32_t at,
                                             uint32_t end) {
     ig_squeeze out = *state;
     const uint8_t *text = view->bytes;
-    bytes before = (bytes){0} + (uint8_t)out.in_word;
-    for (;;) {
+    for (bytes before = all(out.in_word);;) {
         /* This loop makes no calls, so that its tables stay in registers. */
         for (; at + WIDTH < end; at += WIDTH) {
             __builtin_prefetch(text + at + PREFETCH_DISTANCE, 0, 0);
             description d = describe_at(text + at, WIDTH + 1);
             if (__builtin_expect(d.special != 0, 0))
                 break;
-            add_letters(&out, at, d, before, UINT64_MAX);
+            add_letters(&out, at, d, before, UINT64_MAX, 0);
             before = d.folded;
         }
         __builtin_prefetch(text + at + PREFETCH_DISTANCE, 0, 0);
-        uint32_t size = IG_MIN(end - at, (uint32_t)WIDTH);
         description d = describe_at(text + at, view->size - at);
-        if (d.special & low_bits(size)) {
-            ig_separators skipped = ig_skip_separators(view, at, size, d.special & low_bits(size));
-            d.folded &= ~spread(skipped.bytes);
-            size = skipped.size;
-        }
-        if (size)
-            add_letters(&out, at, d, before, low_bits(size));
-        at += size;
-        if (size < WIDTH || at == end) {
-            if (size)
-                out.in_word = !(top_bits(outside_words(d.folded)) >> (size - 1) & 1);
-            else
-                out.in_word = !(top_bits(outside_words(before)) >> (WIDTH - 1));
+        ig_simple_symbols taken = fold_specials(&d, view, at, IG_MIN(end - at, (uint32_t)WIDTH));
+        if (taken.size)
+            add_letters(&out, at, d, before, low_bits(taken.size), taken.tails);
+        at += taken.size;
+        if (taken.size < WIDTH || at == end) {
+            out.in_word =
+                taken.size ? is_in_word(d.folded, taken.size - 1) : is_in_word(before, WIDTH - 1);
             *state = out;
             return at;
         }
@@ -82,7 +98,7 @@ TARGET static inline void take_stretch(stretch *out, const uint8_t *text, uint32
     for (uint32_t at = 0; at < IG_MIN(size, (uint32_t)STRETCH) && !trouble; at += WIDTH) {
         bytes v = load(text + at, size - at);
         bytes next = load(text + at + 1, size - at - 1);
-        if (__builtin_popcountll(top_bits(v)) < DENSE_BYTES)
+        if (__builtin_popcountll(top_bits(v)) < DENSE)
             break;
         uint64_t tails = between(v, 0x80, 0xbf);
         uint64_t long_leads = between(v, 0xe0, 0xef) & ~(equal(v, 0xe0) & between(next, 0, 0x9f));
