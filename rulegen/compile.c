@@ -86,6 +86,8 @@ static void add_match(tables *t, pattern *source, const word_lists *lists, uint8
         return;
     plan chosen = plan_pattern(t->graph, tree);
     judge_plan(&chosen, source->where, least_heat >= IG_WARM_HEAT);
+    if ((t->anchors->len + chosen.anchors->len) >> IG_ANCHOR_BITS)
+        report_error(source->where, "divide the rules between databases", "too many patterns");
     for (unsigned i = 0; i < chosen.triggers->len; i++) {
         ig_db_trigger *row = &g_array_index(chosen.triggers, planned_trigger, i).row;
         row->anchor += t->anchors->len;

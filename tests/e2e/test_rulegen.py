@@ -1,6 +1,7 @@
 """The rule compiler: its pattern language, its diagnostics, and the databases that it writes."""
 
 import codecs
+import random
 import re
 import subprocess
 from pathlib import Path
@@ -40,6 +41,22 @@ def fired(injguard):
         return {finding["rule"] for finding in verdict["findings"]}
 
     return run
+
+
+@pytest.mark.parametrize(
+    ("start", "added", "count"),
+    [("ferr", (1, 3), 200), ("ferryman", (1, 8), 200), ("", (5, 7), 9000), ("", (8, 12), 30000)],
+)
+def test_every_word_of_a_crowded_list_is_found(rulegen, injguard, start, added, count):
+    """The fine sieve has room for few literals in each place, so these have to share."""
+    seeded = random.Random(1)
+    letters = "abcdefghjkmnopqrstuvwxyz"
+    words = [start + "".join(seeded.choices(letters, k=seeded.randint(*added))) for _ in range(count)]
+    listed = "list crowd:\n" + "".join(f"  {word}\n" for word in words)
+    assert rulegen(listed + rule("{crowd}", hit=words[0], miss="a")).returncode == 0
+    events = "".join(f'{{"result":"see {word} now"}}\n' for word in words)
+    verdicts = rows(injguard("check", "--rules-db", "my.db", stdin=events).stdout)
+    assert [len(verdict["findings"]) for verdict in verdicts] == [1] * count
 
 
 def test_own_rules_replace_the_shipped_ones(rulegen, fired):

@@ -75,10 +75,10 @@ typedef enum ig_trigger_kind {
     IG_TRIGGER_KINDS
 } ig_trigger_kind;
 
-enum { IG_MAX_SHIFT = 25 };
+enum { IG_MAX_SHIFT = 25, IG_ANCHOR_BITS = 24 };
 
 typedef struct ig_db_trigger {
-    uint32_t anchor : 24;
+    uint32_t anchor : IG_ANCHOR_BITS;
     uint32_t least_heat : 8;
     uint32_t ends; /* ig_phrase_ends of the phrase, or 0: it rules out most triggers at once. */
     int8_t back;   /* From the start of the literal back to the start of the phrase. */
