@@ -51,7 +51,9 @@ def test_every_word_of_a_crowded_list_is_found(rulegen, injguard, start, added, 
     """The fine sieve has room for few literals in each place, so these have to share."""
     seeded = random.Random(1)
     letters = "abcdefghjkmnopqrstuvwxyz"
-    words = [start + "".join(seeded.choices(letters, k=seeded.randint(*added))) for _ in range(count)]
+    words = [
+        start + "".join(seeded.choices(letters, k=seeded.randint(*added))) for _ in range(count)
+    ]
     listed = "list crowd:\n" + "".join(f"  {word}\n" for word in words)
     assert rulegen(listed + rule("{crowd}", hit=words[0], miss="a")).returncode == 0
     events = "".join(f'{{"result":"see {word} now"}}\n' for word in words)
@@ -109,6 +111,7 @@ def test_a_rule_may_apply_to_one_side(rulegen, fired):
         (["<edge> launch ferry"], "Well, launch ferry", "we launch ferry"),
         (["launch", "with 3: ferry"], "the ferry is to launch", "launch aa bb cc dd ee ferry"),
         (["launch", "with: ferry", "with: dawn", "with: pier", "need: 2"], "pier launch dawn", HIT),
+        (["launch", "with 3: ferry !launch"], "ferry to launch", "ferry launch"),
         (["launch", "unless: never @"], "never launch, but launch", "never launch"),
         (["launch ferry", "via: leetspeak"], "l4unch f3rry", "launch ferry"),
         (["запусти паром"], "ЗАПУСТИ ПАРОМ", "покрась паром"),
