@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(injguard VERSION 0.3.0 LANGUAGES C
+project(injguard VERSION 0.3.1 LANGUAGES C
         DESCRIPTION "Prompt-injection guard for the tool calls and results of AI agents")
 
 option(INJGUARD_WERROR "Treat compiler warnings as errors" OFF)
