@@ -281,7 +281,7 @@ static void write_ascii_tables(FILE *out) {
     for (uint8_t c = 0; c < 0x80; c++) {
         ig_fold fold = fold_of(c);
         if (ig_fold_count(fold))
-            tables.letters[c] = (uint8_t)(fold | (fold & IG_FOLD_ALONE ? IG_WORD_START : 0));
+            tables.letters[c] = ig_fold_letter(fold);
         tables.firsts[c] |= g_ascii_isupper(c) ? 0x80 : 0;
         tables.seconds[c] |= ig_is_lower(c) ? 0x80 : 0;
         for (unsigned i = 0; openers[i]; i++) {

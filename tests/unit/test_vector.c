@@ -154,9 +154,7 @@ static bool passes_mesh(const ig_mesh *mesh, ig_key key, uint8_t heat) {
 }
 
 static bool passes_both_sieves(const ig_sifter *sifter, ig_key key, uint8_t heat) {
-    if (sifter->least_heat == 0)
-        heat = UINT8_MAX;
-    return passes_sieve(sifter->sieve, key, heat >= sifter->least_heat) &&
+    return passes_sieve(sifter->sieve, key, heat >= IG_WARM_HEAT) &&
            (passes_mesh(&sifter->meshes[ig_whole_mesh(key)], key, heat) ||
             passes_mesh(&sifter->meshes[ig_partial_mesh(key)], key, heat));
 }
@@ -196,6 +194,7 @@ static bool sifts_right(const ig_vector *vector, const ig_sifter *sifter, uint32
     uint32_t kept = 0, short_count = 0;
     for (int i = 0; i < words && is_right; i++) {
         int heat = best_run(points, words, i, 1) + best_run(points, words, i - 1, -1);
+        heat = sifter->is_all_hot ? UINT8_MAX : heat;
         is_right = out.heats[i] == IG_MIN(heat, UINT8_MAX);
         ig_key key = ig_key_at(letters + out.starts[i]);
         if (passes_both_sieves(sifter, key, out.heats[i]))
@@ -224,7 +223,7 @@ Test(vector, sifting_follows_its_formulas) {
         points[i] = (int8_t)((int)random_below(150) - 80);
     for (size_t i = 0; ig_vector_at(i); i++) {
         for (uint32_t count = 1; count <= MOST_SIFTED; count++) {
-            ig_sifter sifter = {&sieve, meshes, points, (uint8_t)random_below(256), (uint8_t)count};
+            ig_sifter sifter = {&sieve, meshes, points, (uint8_t)count, random_below(8) == 0};
             cr_assert(sifts_right(ig_vector_at(i), &sifter, count % 20 ? count : IG_MAX_SIFTED),
                       "%s", ig_vector_at(i)->name);
         }

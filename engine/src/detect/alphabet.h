@@ -47,6 +47,11 @@ static inline unsigned ig_fold_count(ig_fold fold) {
     return fold >> IG_FOLD_COUNT_SHIFT & 3;
 }
 
+/* The first letter, with IG_WORD_START if it stands alone. */
+static inline uint8_t ig_fold_letter(ig_fold fold) {
+    return (uint8_t)(fold | (fold & IG_FOLD_ALONE ? IG_WORD_START : 0));
+}
+
 static inline bool ig_is_digit(uint32_t c) {
     return c - '0' < 10;
 }

@@ -96,14 +96,13 @@ struct ig_detector {
     ig_view chunks;        /* What is held of a text that arrives in chunks. */
     uint64_t next_segment; /* The offset of the first segment in it that is not yet scanned. */
     ig_sifter sifter;
-    uint8_t short_heat;
     uint16_t short_heats[IG_SHORT_SLOTS]; /* The least, by hash: most marked words are not one. */
     ig_sifted sifted;
     ig_layer layers[IG_LAYERS];
     uint8_t chunk_bytes[IG_MAX_VIEW];
 };
 
-/* Fills `short_heat` and `short_heats`. */
+/* Fills `short_heats`, and the sifter's `short_heat`. */
 void ig_index_short_words(ig_detector *detector);
 
 /* Passes the layer's letters up to `end` through Hyperscan, and reports the rules that match. */

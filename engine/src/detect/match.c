@@ -148,12 +148,12 @@ __attribute__((noinline)) static bool run_phrase_backward(ig_matcher *m, const i
 
 static inline __attribute__((always_inline)) ig_outcome
 test_sketch(ig_matcher *m, const void *argument, uint32_t at) {
-    const ig_db_step *step = argument;
-    if (has_filter(step) && !may_have_phrase(m, step, at))
+    const ig_db_step *gap = argument;
+    if (!may_run(m, gap->next, at))
         return IG_FAILS;
     const ig_span reach = m->reach;
     m->reach = ig_widest_reach(m, at);
-    bool fits = run_filtered(m, step, at, false);
+    bool fits = run_filtered(m, &m->db->steps[gap->next], at, false);
     m->reach = reach;
     return fits ? IG_PASSES : IG_FAILS;
 }
@@ -164,7 +164,7 @@ run_sketched_gap(ig_matcher *m, const ig_db_step *step, uint32_t at, bool backwa
                    (int64_t)step->argument * IG_WORD_COST};
     if (step->flags & IG_STEP_NONEMPTY && !ig_skip_word(m, backward, &s.at, &s.budget))
         return false;
-    return ig_seek(m, &s, test_sketch, &m->db->steps[step->next]);
+    return ig_seek(m, &s, test_sketch, step);
 }
 
 __attribute__((noinline)) static bool run_gap(ig_matcher *m, const ig_db_step *step, uint32_t at,

@@ -121,7 +121,7 @@ static void follow_literal(ig_layer *layer, ig_hit hit) {
 static ig_hit hit_at(const ig_layer *layer, uint32_t first_trigger, uint32_t word) {
     const ig_detector *detector = layer->detector;
     return (ig_hit){first_trigger, layer->first_sifted + detector->sifted.starts[word],
-                    detector->sifter.least_heat ? detector->sifted.heats[word] : UINT8_MAX};
+                    detector->sifted.heats[word]};
 }
 
 /* Other words were sifted only for their heat. */
@@ -165,11 +165,11 @@ static uint32_t short_slot(uint32_t code) {
 
 void ig_index_short_words(ig_detector *detector) {
     const ig_db *db = detector->db;
-    detector->short_heat = UINT8_MAX;
+    detector->sifter.short_heat = UINT8_MAX;
     memset(detector->short_heats, 0xff, sizeof detector->short_heats);
     for (uint32_t i = 0; i < db->header->short_words; i++) {
         uint8_t heat = db->triggers[db->short_words[i].first_trigger].least_heat;
-        detector->short_heat = IG_MIN(detector->short_heat, heat);
+        detector->sifter.short_heat = IG_MIN(detector->sifter.short_heat, heat);
         uint16_t *least = &detector->short_heats[short_slot(code_of(&db->short_words[i]))];
         *least = IG_MIN(*least, heat);
     }
@@ -263,10 +263,8 @@ static void sift_piece(ig_layer *layer) {
     const ig_squeeze *out = &layer->letters.out;
     ig_sifter *sifter = &detector->sifter;
     sifter->sieve = &db->sieves[takes_cues(layer) ? IG_SIEVE_ALL : IG_SIEVE_WITHOUT_CUES];
-    /* The pieces of a split word have no heat, so from then on every place counts as warm. */
-    bool needs_heat = !out->is_split && !detector->watcher.ignores_heat;
-    sifter->least_heat = needs_heat ? IG_WARM_HEAT : 0;
-    sifter->short_heat = needs_heat ? detector->short_heat : 0;
+    /* The pieces of a split word have no heat, so from then on every place counts as hot. */
+    sifter->is_all_hot = out->is_split || detector->watcher.ignores_heat;
     ig_span span = with_neighbours(out, (ig_span){layer->next_letter, layer->piece_end});
     layer->first_sifted = span.start;
     detector->vector->sift(&detector->sifted, sifter, out->letters + span.start,

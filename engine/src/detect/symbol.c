@@ -86,8 +86,7 @@ static inline uint32_t read_simple(const ig_view *view, uint32_t at, uint32_t ro
         return symbol.fold & (IG_FOLD_JOINS | IG_FOLD_DISGUISED) ? 0 : symbol.size;
     if (ig_fold_count(symbol.fold) > 1)
         return 0;
-    letters[0] = letters[symbol.size - 1] =
-        (uint8_t)(symbol.fold | (symbol.fold & IG_FOLD_ALONE ? IG_WORD_START : 0));
+    letters[0] = letters[symbol.size - 1] = ig_fold_letter(symbol.fold);
     return symbol.size;
 }
 

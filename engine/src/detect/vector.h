@@ -44,8 +44,8 @@ typedef struct ig_sifter {
     const ig_sieve *sieve;
     const ig_mesh *meshes;
     const int8_t *points; /* What the word in each of IG_HEAT_SLOTS adds to the heat. */
-    uint8_t least_heat;   /* Of a place that is warm. */
     uint8_t short_heat;   /* The least that any short word needs. */
+    bool is_all_hot;      /* Whether every place has the most heat, whatever its words. */
 } ig_sifter;
 
 /* Letters are sifted a piece at a time, with those beside it that give it heat. */

@@ -42,11 +42,6 @@ TARGET static inline bytes spread(uint64_t mask) {
     return (bytes)_mm512_movm_epi8(mask);
 }
 
-TARGET static inline bytes lookup(const uint8_t table[16], bytes index) {
-    __m512i copies = _mm512_broadcast_i32x4(_mm_loadu_si128((const __m128i *)table));
-    return (bytes)_mm512_shuffle_epi8(copies, (__m512i)index);
-}
-
 TARGET static inline void store_kept(uint8_t *out, bytes v, uint64_t mask) {
     _mm512_storeu_si512(out, _mm512_maskz_compress_epi8(mask, (__m512i)v));
 }

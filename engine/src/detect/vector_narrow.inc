@@ -1,5 +1,6 @@
 /* The primitives for instruction sets with no mask registers and no compress. The including file
- * defines top_bits(v), shuffle_16(v, positions) and widen_8(eight_bytes) first. */
+ * defines top_bits(v), lookup(table_of_16, index), shuffle_16(v, positions) and
+ * widen_8(eight_bytes) first. */
 
 /* Too few registers hold the constants, and GCC would take three instructions to remake each. */
 TARGET static inline bytes all(uint8_t c) {

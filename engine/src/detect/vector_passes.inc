@@ -4,7 +4,6 @@
  *   top_bits(v)           a bit for each byte from 0x80 up
  *   equal(v, c), between(v, low, high), any_of(v, bits)    a bit for each byte that passes
  *   spread(mask)          all ones in each byte whose bit is set
- *   lookup(table, index)  from a table of 16 bytes
  *   store_kept(out, v, mask)
  *   store_places(out, first, mask)    `first` plus the number of each set bit
  *   add_signed(a, b)      saturating

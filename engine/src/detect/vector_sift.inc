@@ -82,12 +82,11 @@ TARGET static inline ig_holes fitting_holes(const ig_mesh *mesh, ig_key key, uns
 TARGET static inline uint32_t sift_finely(ig_sifted *out, const ig_sifter *sifter,
                                           const uint8_t *letters, uint32_t count) {
     const ig_mesh *meshes = sifter->meshes;
-    const uint8_t added_heat = sifter->least_heat ? 0 : UINT8_MAX;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         uint16_t word = out->words[i];
         ig_key key = ig_key_at(letters + out->starts[word]);
-        unsigned grade = ig_heat_grade(out->heats[word] | added_heat);
+        unsigned grade = ig_heat_grade(out->heats[word]);
         out->keys[kept] = key;
         out->words[kept] = word;
         kept += has_any(fitting_holes(&meshes[ig_whole_mesh(key)], key, grade) |
@@ -107,12 +106,13 @@ TARGET static void sift(ig_sifted *out, const ig_sifter *sifter, const uint8_t *
         sift_batch(passed + first / WIDTH, points + first, sifter, letters, out->starts + first,
                    IG_MIN(words - first, (uint32_t)BATCH));
     memset(points + words, 0, (size_t)2 * WIDTH);
+    const bytes least_heats = all(sifter->is_all_hot ? UINT8_MAX : 0);
     uint32_t kept = 0, short_count = 0;
     for (uint32_t at = 0; at < words; at += WIDTH) {
-        bytes heats = heats_of(points + at);
+        bytes heats = heats_of(points + at) | least_heats;
         memcpy(out->heats + at, &heats, WIDTH);
         uint64_t listed = low_bits(IG_MIN(words - at, (uint32_t)WIDTH));
-        uint64_t warm = top_bits((bytes)(heats >= sifter->least_heat));
+        uint64_t warm = top_bits((bytes)(heats >= IG_WARM_HEAT));
         passing bits = passed[at / WIDTH];
         kept = add_places(out->words, kept, at, (bits.cold | (bits.warm & warm)) & listed);
         uint64_t marked = any_of(load(points + at, WIDTH), IG_MAY_START_SHORT_WORD);
