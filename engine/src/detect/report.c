@@ -9,24 +9,27 @@ static ig_text excerpt_of(const ig_view *view, ig_report match) {
     return ig_shortened((ig_text){(const char *)view->bytes + start, end - start}, IG_MAX_EXCERPT);
 }
 
-/* Decoded text is spread evenly over its source, which is exact or within a few bytes. */
+/* But for corrections, decoded text is spread evenly over its source, which is exact or within a
+ * few bytes. */
 static ig_report in_layer_above(const ig_layer *layer, ig_report match) {
     const ig_decoded *origin = &layer->origin;
+    const ig_decoder *decoder = &layer[-1].decoder;
+    uint64_t base = layer[-1].letters.view.offset + origin->source.start;
+    if (origin->via == IG_VIA_TYPOS)
+        return (ig_report){match.rule, base + ig_uncorrected_offset(decoder, match.start),
+                           base + ig_uncorrected_offset(decoder, match.end)};
     uint64_t width = origin->source.end - origin->source.start;
     uint64_t start = match.start * width / origin->size;
     uint64_t end = (match.end * width + origin->size - 1) / origin->size;
-    uint64_t base = layer[-1].letters.view.offset + origin->source.start;
     if (origin->via == IG_VIA_REVERSED)
         return (ig_report){match.rule, base + width - end, base + width - start};
     return (ig_report){match.rule, base + start, base + end};
 }
 
 /* A match that needed no correction is the business of the layer above, which sees all round it. */
-static bool needed_no_correction(const ig_layer *layer, ig_text excerpt) {
-    const ig_decoded *origin = &layer->origin;
-    return origin->via == IG_VIA_TYPOS &&
-           memmem(layer[-1].letters.view.bytes + origin->source.start,
-                  origin->source.end - origin->source.start, excerpt.data, excerpt.size);
+static bool needed_no_correction(const ig_layer *layer, ig_report match) {
+    return layer->origin.via == IG_VIA_TYPOS &&
+           !ig_has_correction(&layer[-1].decoder, match.start, match.end);
 }
 
 static bool overlap(ig_report a, ig_report b) {
@@ -100,7 +103,7 @@ static ig_report in_top_layer(const ig_layer *layer, ig_report match) {
 
 void ig_layer_report(ig_layer *layer, const ig_view *view, ig_report match, uint32_t via) {
     ig_text excerpt = excerpt_of(view, match);
-    if (!needed_no_correction(layer, excerpt))
+    if (!needed_no_correction(layer, match))
         deliver(layer->detector, (ig_delivery){.match = in_top_layer(layer, match)}, via, excerpt);
 }
 
@@ -108,7 +111,7 @@ void ig_layer_hold(ig_layer *layer, ig_report match, ig_report topic, uint32_t v
                    int32_t least_score) {
     ig_detector *detector = layer->detector;
     ig_text excerpt = excerpt_of(&layer->letters.view, match);
-    if (needed_no_correction(layer, excerpt))
+    if (needed_no_correction(layer, match))
         return;
     if (detector->held_count == IG_COUNT(detector->held))
         ig_report_passages(detector);

@@ -4,7 +4,7 @@
 #include "detect/layer.h"
 
 /* Bytes decoded on each side of a cue, and how far on the same decoding serves later cues. */
-enum { CUE_CONTEXT = 300, CUE_STRIDE = 900, LONG_CUE_STRIDE = 16000 };
+enum { CUE_CONTEXT = 300, CUE_STRIDE = 900, LONG_CUE_STRIDE = IG_MAX_CUED - 3 * CUE_CONTEXT };
 
 static ig_report report_of(ig_letters *letters, uint32_t rule, ig_span span) {
     uint64_t start = ig_note_at(letters, span.start)->offset;
@@ -213,9 +213,8 @@ static void follow_cue(ig_layer *layer, ig_cue cue) {
         return;
     uint32_t at = (uint32_t)(IG_MAX(offset, view->offset) - view->offset);
     uint32_t stride = CUE_STRIDE;
-    /* In a long disguised text, longer strides decode less of it twice, so far as it is in view.
-     * Corrections shift the offsets after them, so they keep to short ones. */
-    if (was_cued && offset < *cued_until + CUE_CONTEXT && cue.kind != IG_TRIGGER_TYPO) {
+    /* In a long disguised text, longer strides decode less of it twice, so far as it is in view. */
+    if (was_cued && offset < *cued_until + CUE_CONTEXT) {
         uint32_t in_view = view->size - IG_MIN(view->size, at + 2 * CUE_CONTEXT);
         stride = IG_MAX(stride, IG_MIN(in_view, (uint32_t)LONG_CUE_STRIDE));
     }
