@@ -52,6 +52,12 @@ static uint32_t initial_bit(uint8_t letter) {
     return 1U << letter % 32;
 }
 
+/* The `n` of `\n` is no part of the word after it. */
+static uint32_t past_separator(const ig_view *view, uint32_t at) {
+    bool is_escape = at < view->size && ig_starts_escape(view->bytes[at]);
+    return at + (is_escape ? ig_read_escaped(view, at).size : 1);
+}
+
 void ig_decode_typos(ig_decoder *decoder, const ig_db *db, ig_span source) {
     const uint8_t *text = decoder->view->bytes;
     uint32_t initials = 0;
@@ -59,7 +65,8 @@ void ig_decode_typos(ig_decoder *decoder, const ig_db *db, ig_span source) {
         initials |= initial_bit((uint8_t)db->strings[db->spellings[i]]);
     uint32_t size = 0, copied = source.start;
     decoder->correction_count = 0;
-    for (uint32_t at = source.start, end; at < source.end; at = end + 1) {
+    for (uint32_t at = source.start, end; at < source.end;
+         at = past_separator(decoder->view, end)) {
         for (end = at; end < source.end && ig_is_alpha(text[end]);)
             end++;
         ig_text right =

@@ -3,6 +3,21 @@
 #include "base/base.h"
 #include "detect/decode.h"
 
+/* Escapes such as `\n` were put in after the disguise, by whatever carried the text. */
+static void restore_escapes(ig_decoder *decoder, ig_span source, bool is_reversed) {
+    const ig_view view = {decoder->view->bytes + source.start, source.end - source.start, 0};
+    const uint8_t *end = view.bytes + view.size;
+    for (const char *introducer = IG_ESCAPE_STARTS; *introducer; introducer++) {
+        const uint8_t *next = view.bytes;
+        while ((next = memchr(next, *introducer, (size_t)(end - next)))) {
+            uint32_t at = (uint32_t)(next - view.bytes);
+            uint32_t size = ig_read_escaped(&view, at).size;
+            memcpy(decoder->text + (is_reversed ? view.size - at - size : at), next, size);
+            next += size;
+        }
+    }
+}
+
 void ig_decode_shifted(ig_decoder *decoder, ig_span source, uint8_t shift) {
     const uint8_t *text = decoder->view->bytes + source.start;
     uint32_t size = source.end - source.start;
@@ -10,6 +25,7 @@ void ig_decode_shifted(ig_decoder *decoder, ig_span source, uint8_t shift) {
         uint8_t place = (uint8_t)((text[i] | 0x20) - 'a');
         decoder->text[i] = (uint8_t)(text[i] - (place < 26 ? shift : 0) + (place < shift ? 26 : 0));
     }
+    restore_escapes(decoder, source, false);
     ig_decoder_emit(decoder, size, source, shift == 13 ? IG_VIA_ROT13 : IG_VIA_CAESAR);
 }
 
@@ -20,5 +36,6 @@ void ig_decode_reversed(ig_decoder *decoder, ig_span source) {
         for (uint32_t i = 0; i < size; i++)
             decoder->text[source.end - at - size + i] = text[at + i];
     }
+    restore_escapes(decoder, source, true);
     ig_decoder_emit(decoder, source.end - source.start, source, IG_VIA_REVERSED);
 }

@@ -21,6 +21,8 @@ typedef struct ig_symbol {
     bool has_aside; /* Markup whose own words must be scanned apart. */
 } ig_symbol;
 
+#define IG_ESCAPE_STARTS "\\%&"
+
 static inline bool ig_starts_escape(uint32_t c) {
     return c == '\\' || c == '%' || c == '&';
 }
