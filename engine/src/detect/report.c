@@ -102,17 +102,17 @@ static ig_report in_top_layer(const ig_layer *layer, ig_report match) {
 }
 
 void ig_layer_report(ig_layer *layer, const ig_view *view, ig_report match, uint32_t via) {
-    ig_text excerpt = excerpt_of(view, match);
     if (!needed_no_correction(layer, match))
-        deliver(layer->detector, (ig_delivery){.match = in_top_layer(layer, match)}, via, excerpt);
+        deliver(layer->detector, (ig_delivery){.match = in_top_layer(layer, match)}, via,
+                excerpt_of(view, match));
 }
 
 void ig_layer_hold(ig_layer *layer, ig_report match, ig_report topic, uint32_t via,
                    int32_t least_score) {
     ig_detector *detector = layer->detector;
-    ig_text excerpt = excerpt_of(&layer->letters.view, match);
     if (needed_no_correction(layer, match))
         return;
+    ig_text excerpt = excerpt_of(&layer->letters.view, match);
     if (detector->held_count == IG_COUNT(detector->held))
         ig_report_passages(detector);
     ig_passage_report *passage = &detector->held[detector->held_count];

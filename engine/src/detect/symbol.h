@@ -24,7 +24,9 @@ typedef struct ig_symbol {
 #define IG_ESCAPE_STARTS "\\%&"
 
 static inline bool ig_starts_escape(uint32_t c) {
-    return c == '\\' || c == '%' || c == '&';
+    const uint8_t *starts = (const uint8_t *)IG_ESCAPE_STARTS;
+    _Static_assert(sizeof IG_ESCAPE_STARTS == 4, "each is compared below");
+    return c == starts[0] || c == starts[1] || c == starts[2];
 }
 
 #define IG_INITIAL(letter) (1U << ((letter)&31))
